@@ -1,0 +1,22 @@
+"""From labelled text to a tuned, honestly evaluated classifier."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from textsweep.errors import InputError
+from textsweep.version import __version__
+
+if TYPE_CHECKING:
+    from textsweep.estimator import TextClassifier
+    from textsweep.model.file import load
+
+__all__ = ["InputError", "TextClassifier", "__version__", "load"]
+
+# Imported on first use, so that the Snakefile and each job pay only for what they need.
+_HOMES = {"load": "textsweep.model.file", "TextClassifier": "textsweep.estimator"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'textsweep' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)

@@ -1,0 +1,164 @@
+"""Cells to rows: labelled ones, of which every one is accounted for, and unlabelled ones."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from functools import lru_cache
+from itertools import chain, islice
+from typing import NamedTuple
+
+from textsweep import limits
+from textsweep.corpus.containers import too_long
+from textsweep.corpus.header import HEAD_ROWS, MissingColumnError, Record, Wanted, place
+from textsweep.corpus.reader import Opened, is_plain_text, opened
+from textsweep.errors import InputError, listing
+from textsweep.settings.data import Columns, Source
+
+_BREAK = re.compile("\r\n|[\t\n\v\f\r\x1c-\x1e\x85\u2028\u2029]")
+
+
+class Row(NamedTuple):
+    text: str
+    label: str
+    group: str
+    order: float
+    part: str  # where a folder per class has train/ and test/
+
+
+@dataclass
+class Accounting:
+    read: int = 0
+    filtered_out: int = 0
+    without_label: int = 0
+    without_text: int = 0
+    kept: int = 0
+
+    def __str__(self) -> str:
+        return ", ".join(f"{count:,} {name.replace('_', ' ')}" for name, count in vars(self).items())
+
+
+def clean_text(text: str) -> str:
+    """One line, in one spelling of its accents. Training and prediction both start from this."""
+    if not text.isprintable():
+        text = _BREAK.sub(" ", text)
+    return unicodedata.normalize("NFC", text).strip()
+
+
+def clean_label(label: str) -> str:
+    return unicodedata.normalize("NFC", label).strip()
+
+
+@lru_cache(1 << 16)
+def label_key(label: str) -> str:
+    """Labels with the same key are one class."""
+    return clean_label(label).casefold()
+
+
+def _text(file: str, record: Record, count: int) -> str:
+    at, cells = record
+    text = cells[0] if count == 1 else " ".join(filter(None, map(str.strip, cells[:count])))
+    if len(text) > limits.TEXT_CHARS:
+        raise too_long(place(file, at))
+    return clean_text(text)
+
+
+def labelled_rows(source: Source, columns: Columns, accounting: Accounting) -> Iterator[Row]:
+    count = len(columns.text)
+    with opened(source) as table:
+        extras = {"group": columns.group, "order": columns.order, "part": None if table.file else "split"}
+        names = [*columns.text, columns.label, *columns.keep, *filter(None, extras.values())]
+        group_at, order_at, part_at = (names.index(name, count) if name else 0 for name in extras.values())
+        filters = [
+            (at, set(map(label_key, values))) for at, values in enumerate(columns.keep.values(), count + 1)
+        ]
+        passed_over: dict[str, None] = {}
+        before = replace(accounting)
+        for record in table.read(Wanted(names, count)):
+            at, cells = record
+            accounting.read += 1
+            for column, allowed in filters:
+                if label_key(cells[column]) not in allowed:
+                    accounting.filtered_out += 1
+                    if len(passed_over) < 10:
+                        passed_over[cells[column]] = None
+                    break
+            else:
+                if not (label := clean_label(cells[count])):
+                    accounting.without_label += 1
+                elif not (text := _text(table.name, record, count)):
+                    accounting.without_text += 1
+                elif len(label) > limits.LABEL_CHARS:
+                    raise InputError(
+                        f"{place(table.name, at)}: a label is longer than the limit of {limits.LABEL_CHARS:,} "
+                        f"characters. Is {columns.label!r} the column of labels?"
+                    )
+                else:
+                    accounting.kept += 1
+                    order = _moment(cells[order_at], columns, place(table.name, at)) if order_at else 0.0
+                    group = label_key(cells[group_at]) if group_at else ""
+                    yield Row(text, label, group, order, cells[part_at] if part_at else "")
+    if accounting.kept == before.kept:
+        own = Accounting(
+            *(now - then for now, then in zip(vars(accounting).values(), vars(before).values(), strict=True))
+        )
+        advice = (
+            f"`keep` allows none of its values, such as {listing(passed_over)}" if own.filtered_out else ""
+        )
+        raise InputError(f"{table.name}: no row is left ({own}). {advice or 'Check `text` and `label`'}.")
+
+
+def _moment(cell: str, columns: Columns, where: str) -> float:
+    cell = cell.strip()
+    with suppress(ValueError):
+        if not columns.date_format and math.isfinite(number := float(cell)):
+            return number
+    with suppress(ValueError):
+        if columns.date_format:
+            moment = datetime.strptime(cell, columns.date_format)
+        else:
+            moment = datetime.fromisoformat(re.sub(r"^(\d{4})/(\d\d)/", r"\1-\2-", cell))
+        return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
+    raise InputError(
+        f"{where}: {cell[:60]!r} in {columns.order!r} is no number and no date like "
+        f"{columns.date_format or '2024-12-31'}. Mend it, or set `date_format` under `split`, as in '%d/%m/%Y'."
+    )
+
+
+def unlabelled_rows(
+    source: Source, text: list[str], id_column: str | None, usual_columns: list[str] | None = None
+) -> Iterator[tuple[str, str]]:
+    """An id and a text for every row. A file without the header is tried with the training file's columns,
+    and a plain text file then as a text per line."""
+    wanted = Wanted([*text, *filter(None, [id_column])], len(text))
+    with opened(source) as table:
+        tries = [table]
+        if usual_columns and not source.columns and not _is_prose(table):
+            tries.append(replace(table, source=replace(source, columns=usual_columns)))
+        for record in _first_that_fits(tries, wanted):
+            yield record[1][-1].strip() if id_column else "", _text(table.name, record, len(text))
+
+
+def _is_prose(table: Opened) -> bool:
+    """Commas in a plain text file are no sign of columns. A tab on most lines is."""
+    if table.file is None or not is_plain_text(table.file):
+        return False
+    head = list(islice(table.file.lines(table.source.encoding), HEAD_ROWS))
+    return 2 * sum((table.source.delimiter or "\t") in line for line in head) <= len(head)
+
+
+def _first_that_fits(tries: list[Opened], wanted: Wanted) -> Iterator[Record]:
+    faults = []
+    for table in tries:
+        try:
+            rows = table.read(wanted)
+            return chain(list(islice(rows, 1)), rows)
+        except MissingColumnError as fault:
+            faults.append(fault)
+    table = tries[0]
+    if table.file is None or not is_plain_text(table.file) or len(wanted.names) > wanted.texts:
+        raise faults[0]
+    return ((number, [line]) for number, line in enumerate(table.file.lines(table.source.encoding), 1))

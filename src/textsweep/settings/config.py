@@ -1,0 +1,212 @@
+"""Checks a whole config and merges its sections into each data set."""
+
+import re
+from dataclasses import field, fields, replace
+from pathlib import Path
+from typing import Annotated, Any
+
+from annotated_types import MinLen
+
+from textsweep.errors import InputError, suggestion
+from textsweep.settings.checking import as_list, checked
+from textsweep.settings.data import (
+    BASELINE,
+    PARTS,
+    Columns,
+    Dataset,
+    Form,
+    Judging,
+    Metric,
+    OperatingPoint,
+    Seed,
+    Source,
+    Split,
+)
+from textsweep.settings.defaults import DEFAULTS
+from textsweep.settings.document import read_yaml
+from textsweep.settings.features import Bow
+from textsweep.settings.learners import Sweep
+from textsweep.settings.sweeps import parse_features, parse_sweep
+from textsweep.settings.types import Name, Positive, settings
+
+NAME = r"\w[\w.-]{0,99}"
+Names = Name | Annotated[list[Name], MinLen(1)]
+
+
+@settings
+class _Shared:
+    """The keys that stand at the top level and that a data set may override."""
+
+    seed: Seed | None = None
+    select_by: Metric | None = None
+    beta: Positive | None = None
+    blend: bool | None = None
+    split: dict[str, Any] | None = None
+    features: dict[str, Any] | None = None
+    baseline: dict[str, Any] | None = None
+    sweeps: dict[str, Any] | None = None
+
+
+@settings
+class _File(_Shared):
+    datasets: Annotated[dict[str, Any], MinLen(1)]
+
+
+@settings
+class _Entry(_Shared, Form):
+    path: Name | dict[str, Name]
+    text: Names
+    label: Name
+    member: Name | dict[str, Name] | None = None
+    url: Name | None = None
+    sha256: Name | None = None
+    group: Name | None = None
+    keep: dict[str, Names] = field(default_factory=dict)
+    names: dict[str, str] = field(default_factory=dict)
+    language: Name | None = None
+    operating_point: dict[str, Any] | None = None
+    predict: Name | dict[str, Any] | None = None
+    id: Name | None = None
+
+
+def load_config(paths: list[Path], overrides: dict[str, Any]) -> dict[str, Dataset]:
+    """Sections of later files, and then `overrides`, replace those of earlier ones."""
+    raw: dict[str, Any] = {}
+    for path in paths:
+        raw |= checked(dict[str, Any], read_yaml(path) or {}, str(path))
+    try:
+        return parse_config(raw | overrides)
+    except InputError as error:
+        raise InputError(f"{paths[-1]}: {error}") from None
+
+
+def parse_config(raw: dict[str, Any]) -> dict[str, Dataset]:
+    file = checked(_File, raw, "")
+    # An emptied `sweeps:` means none. Any other key without a value is as good as left out.
+    shared = DEFAULTS | {key: value for key, value in raw.items() if value is not None or key == "sweeps"}
+    _recipe(shared, "")
+    return {name: _dataset(entry, shared, name) for name, entry in _named(file.datasets, "datasets")}
+
+
+def _named(section: dict[str, Any] | None, key: str) -> list[tuple[str, Any]]:
+    """Names become folders, also where the file system ignores letter case."""
+    seen = set()
+    for name in section or {}:
+        if not re.fullmatch(NAME, name):
+            raise InputError(f"{key}: {name!r} cannot name a folder. Use letters, digits, _ and -.")
+        if name.casefold() in seen:
+            raise InputError(f"{key}: {name!r} differs from another name only by letter case. Rename one.")
+        seen.add(name.casefold())
+    return sorted((name, value) for name, value in (section or {}).items() if value is not None)
+
+
+def _merged(base: Any, override: Any, key: str = "") -> Any:
+    """Key by key; null removes. A grid's ranges are replaced whole, as is an entry of another kind or learner."""
+    if not (isinstance(base, dict) and isinstance(override, dict)):
+        return override
+    if override.get("kind", base.get("kind")) != base.get("kind"):
+        base = {}
+    if override.get("learner", base.get("learner")) != base.get("learner"):
+        base = {name: value for name, value in base.items() if name == "features"}
+    if "by" in override and override["by"] != "order":
+        base = {name: value for name, value in base.items() if name not in ("column", "date_format")}
+    merged = base | {
+        name: value if key == "grid" else _merged(base.get(name), value, name)
+        for name, value in override.items()
+    }
+    return {name: value for name, value in merged.items() if value is not None}
+
+
+def _recipe(shared: dict[str, Any], at: str) -> tuple[Split, dict[str, Any], dict[str, Sweep]]:
+    split = checked(Split, shared.get("split", {}), f"{at}split")
+    features = {
+        name: parse_features(raw, f"{at}features.{name}")
+        for name, raw in _named(shared.get("features"), f"{at}features")
+    }
+    sweeps = {BASELINE: parse_sweep(shared.get("baseline"), f"{at}baseline", features)}
+    for name, raw in _named(shared.get("sweeps"), f"{at}sweeps"):
+        if name in (BASELINE, "blend"):
+            raise InputError(f"{at}sweeps.{name}: the leaderboard already uses this name. Rename the sweep.")
+        sweeps[name] = parse_sweep(raw, f"{at}sweeps.{name}", features)
+    return split, features, sweeps
+
+
+def _dataset(raw: Any, shared: dict[str, Any], name: str) -> Dataset:
+    key = f"datasets.{name}"
+    entry = checked(_Entry, raw, key)
+    inherited = [item.name for item in fields(_Shared)]
+    merged = _merged(
+        {item: shared.get(item) for item in inherited}, {item: raw[item] for item in inherited if item in raw}
+    )
+    top = checked(_Shared, merged, key)
+    split, features, sweeps = _recipe(merged, f"{key}.")
+    if split.by == "group" and not entry.group:
+        raise InputError(f"{key}: the split is by group, but `group` names no column. Add it.")
+    used = {name: features[name] for sweep in sweeps.values() for name in sweep.features}
+    if entry.language:
+        language = checked(Bow, {"language": entry.language}, f"{key}.language").language
+        used |= {
+            name: replace(item, language=language) for name, item in used.items() if isinstance(item, Bow)
+        }
+
+    form = {item.name: getattr(entry, item.name) for item in fields(Form)}
+    sources = _sources(entry, form, key)
+    inputs = [source.path for source in sources.values()] + [
+        sweep.start_from or "" for sweep in sweeps.values()
+    ]
+    for path in inputs:
+        if Path(path).resolve().is_relative_to(Path("results", name).resolve()):
+            raise InputError(f"{key}: a run overwrites results/{name}, where {path} lies. Copy it to data/.")
+    predict = {"path": entry.predict} if isinstance(entry.predict, str) else entry.predict
+    text = as_list(entry.text)
+    if entry.label.casefold().strip() in (column.casefold().strip() for column in text):
+        raise InputError(
+            f"{key}: {entry.label!r} is both text and label, which gives the answer away. Remove one."
+        )
+    point = entry.operating_point
+    return Dataset(
+        sources=sources,
+        url=entry.url,
+        sha256=entry.sha256 and entry.sha256.lower(),
+        columns=Columns(
+            text=text,
+            label=entry.label,
+            group=entry.group,
+            order=split.column,
+            date_format=split.date_format,
+            keep={column: sorted(as_list(values)) for column, values in entry.keep.items()},
+        ),
+        split=replace(split, by=split.by or ("group" if entry.group else "random")),
+        seed=top.seed or 0,
+        features=dict(sorted(used.items())),
+        sweeps=sweeps,
+        judging=Judging(select_by=top.select_by or "accuracy", beta=top.beta),
+        blend=bool(top.blend),
+        operating_point=None if point is None else checked(OperatingPoint, point, f"{key}.operating_point"),
+        names=entry.names,
+        predict=None if predict is None else checked(Source, form | predict, f"{key}.predict"),
+        id=entry.id,
+    )
+
+
+def _sources(entry: _Entry, form: dict[str, Any], key: str) -> dict[str, Source]:
+    given = {
+        name: value for name, value in (("path", entry.path), ("member", entry.member)) if value is not None
+    }
+    by_part = {name: value for name, value in given.items() if isinstance(value, dict)}
+    parts = sorted({part for value in by_part.values() for part in value}) if by_part else ["all"]
+    for name, value in by_part.items():
+        for part in sorted(value.keys() - set(PARTS)):
+            raise InputError(f"{key}.{name}.{part}: unknown key. {suggestion(part, PARTS)}")
+        if "train" not in value or (name == "path" and set(parts) != value.keys()):
+            raise InputError(f"{key}.{name}: name a file for `train`, and for each other part that you give.")
+    if entry.url and ("path" in by_part or not re.match("https?://", entry.url, re.IGNORECASE)):
+        raise InputError(f"{key}.url: give an http or https address, and one `path` for the file behind it.")
+    if entry.sha256 and not re.fullmatch("[0-9a-fA-F]{64}", entry.sha256):
+        raise InputError(f"{key}.sha256: give the 64 hexadecimal digits that `sha256sum` prints.")
+    return {
+        part: Source(
+            **form, **{name: by_part[name].get(part) if name in by_part else given[name] for name in given}
+        )
+        for part in parts
+    }

@@ -1,0 +1,126 @@
+"""Where a data set's rows come from, how they are split, and how a model is judged."""
+
+import codecs
+import re
+from dataclasses import field
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Annotated, Literal
+
+from annotated_types import Interval
+
+from textsweep.errors import InputError
+from textsweep.settings.features import FeatureSet
+from textsweep.settings.learners import Sweep
+from textsweep.settings.types import Name, Positive, Share, settings
+
+PARTS = ("train", "valid", "test")
+Metric = Literal["accuracy", "macro_f1", "auc", "log_loss"]
+Seed = Annotated[int, Interval(ge=0, lt=2**32)]
+BASELINE = "baseline"
+
+
+@settings
+class Form:
+    """What a file does not say about itself."""
+
+    columns: list[str] | None = None
+    encoding: Name | None = None
+    delimiter: Name | None = None
+    quote: Name | None = None
+    sheet: Name | None = None
+
+    def __post_init__(self) -> None:
+        try:
+            "".encode(codecs.lookup(self.encoding or "utf-8").name)
+        except LookupError:
+            raise InputError(f"encoding {self.encoding!r} is unknown. Try utf-8, cp1252 or utf-16.") from None
+        if self.delimiter in ("tab", "\\t"):
+            object.__setattr__(self, "delimiter", "\t")
+        if self.delimiter and not re.fullmatch(r'[^"\r\n]', self.delimiter):
+            raise InputError(f"delimiter {self.delimiter!r} must be one character, or tab.")
+        if self.quote and self.quote != "none" and (len(self.quote) > 1 or self.quote == self.delimiter):
+            raise InputError(f"quote {self.quote!r} must be one character, or none.")
+
+
+@settings
+class Source(Form):
+    path: Name
+    member: Name | None = None
+
+    def location(self) -> Path:
+        """`package:NAME/FILE` is a file inside an installed package, which is not imported."""
+        if not self.path.startswith("package:"):
+            return Path(self.path).expanduser()
+        package, _, inside = self.path.removeprefix("package:").partition("/")
+        found = find_spec(package) if package.isidentifier() else None
+        if not (found and found.submodule_search_locations):
+            raise InputError(f"{self.path}: the package {package!r} is not installed. Install it with pip.")
+        return Path(next(iter(found.submodule_search_locations))) / inside
+
+
+@settings
+class Split:
+    train: Share = 0.8
+    valid: Share = 0.1
+    test: Share = 0.1
+    by: Literal["random", "group", "order"] | None = None
+    column: Name | None = None
+    date_format: Name | None = None
+
+    def __post_init__(self) -> None:
+        if abs((total := self.train + self.valid + self.test) - 1) > 0.011:
+            raise ValueError(f"train, valid and test add up to {total:g}. Make them add up to 1.")
+        if (self.by == "order") != (self.column is not None):
+            raise ValueError("`by: order` and `column` go together, as in {by: order, column: date}.")
+
+
+@settings
+class Columns:
+    """Which columns of a labelled file count, and which rows."""
+
+    text: list[str]
+    label: str
+    group: str | None = None
+    order: str | None = None
+    date_format: str | None = None
+    keep: dict[str, list[str]] = field(default_factory=dict)
+
+
+@settings
+class OperatingPoint:
+    accuracy: Share | None = None
+    precision: Share | None = None
+    label: Name | None = None
+
+    def __post_init__(self) -> None:
+        if (self.accuracy is None) == (self.precision is None) or (self.precision is None) != (
+            self.label is None
+        ):
+            raise ValueError("Write either {accuracy: 0.95} or {precision: 0.99, label: spam}.")
+
+
+@settings
+class Judging:
+    select_by: Metric = "accuracy"
+    beta: Positive | None = None
+
+
+@settings
+class Dataset:
+    """One data set, with the top-level sections merged in."""
+
+    sources: dict[str, Source]  # by part, or under "all"
+    url: str | None
+    sha256: str | None
+    columns: Columns
+    split: Split
+    seed: int
+    features: dict[str, FeatureSet]  # those in use
+    sweeps: dict[str, Sweep]  # the baseline first
+    judging: Judging
+    blend: bool
+    operating_point: OperatingPoint | None
+    names: dict[str, str]
+    predict: Source | None
+    id: str | None

@@ -1,0 +1,104 @@
+"""The learners. A new learner is a class and a row here, and a function in `textsweep.learners`."""
+
+from dataclasses import dataclass, field
+from itertools import product
+from typing import Annotated, Any, Literal
+
+from annotated_types import Interval
+
+from textsweep.settings.types import Natural, Positive, settings
+
+Passes = Annotated[int, Interval(ge=1, le=10_000)]
+
+
+@settings
+class Weighted:
+    class_weight: Literal["none", "balanced"] | dict[str, Positive] | None = None
+
+
+@settings
+class Logistic(Weighted):
+    C: Positive = 1.0
+    tol: Positive = 1e-4
+
+
+@settings
+class Svm(Weighted):
+    C: Positive = 1.0
+    tol: Positive = 0.03
+
+
+@settings
+class NbSvm(Svm):
+    alpha: Positive = 1.0
+    power: Positive = 0.5
+
+
+@settings
+class NaiveBayes(Weighted):
+    alpha: Positive = 1.0
+
+
+@settings
+class Perceptron(Weighted):
+    passes: Passes = 80
+    learning_rate: Positive = 0.1
+    threshold: float = 0.5
+    errors_satisfied: Natural = 0
+    random_init: bool = False
+
+
+@settings
+class AveragedPerceptron(Weighted):
+    passes: Passes = 10
+
+
+@settings
+class OnlineLogistic(Weighted):
+    passes: Passes = 10
+    learning_rate: Positive = 0.05
+
+
+@dataclass(frozen=True)
+class Learner:
+    function: str  # module and name in `textsweep.learners`
+    parameters: type
+    online: bool = False  # streams the rows, and can go on from a saved model
+    needs_counts: bool = False  # takes no negative feature values
+    copies: int = 4  # of the weights, held in memory at once
+    grid: dict[str, list[Any]] = field(default_factory=dict)  # swept unless the user sets them
+
+
+_TEN_PASSES: dict[str, list[Any]] = {"passes": list(range(1, 11))}
+
+LEARNERS = {
+    "logistic": Learner("logistic.fit", Logistic, copies=14),
+    "svm": Learner("svm.fit", Svm, copies=19),
+    "nb_svm": Learner("svm.fit", NbSvm, needs_counts=True, copies=21),
+    "naive_bayes": Learner("naive_bayes.fit", NaiveBayes, needs_counts=True, copies=8),
+    "perceptron": Learner("perceptron.fit_classic", Perceptron, online=True),
+    "averaged_perceptron": Learner(
+        "perceptron.fit_averaged", AveragedPerceptron, True, copies=8, grid=_TEN_PASSES
+    ),
+    "online_logistic": Learner("adagrad.fit", OnlineLogistic, online=True, copies=6, grid=_TEN_PASSES),
+}
+SCIKIT_LEARN = Learner("scikit.fit", dict, copies=8)
+
+
+@settings
+class Sweep:
+    features: list[str]
+    learner: str
+    params: dict[str, Any]
+    grid: dict[str, list[Any]]
+    start_from: str | None = None
+
+    @property
+    def method(self) -> Learner:
+        return LEARNERS.get(self.learner, SCIKIT_LEARN)
+
+    def points(self) -> list[dict[str, Any]]:
+        names = sorted(self.grid)
+        return [
+            dict(zip(names, values, strict=True)) for values in product(*map(self.grid.__getitem__, names))
+        ]
