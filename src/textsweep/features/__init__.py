@@ -1,0 +1,1 @@
+"""From text to sparse rows, by the same code in training and in prediction."""

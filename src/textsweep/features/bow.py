@@ -1,0 +1,101 @@
+"""Counts of stems and of pairs of stems, from a vocabulary."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import pairwise, repeat
+from typing import Self
+
+import numpy as np
+
+from textsweep.features.encoder import Occurrence, pack_text, unpack_text
+from textsweep.settings.features import Bow
+from textsweep.sparse import Array, Rows, offsets
+
+
+class Encoder:
+    """Tokens are an array with one string per text: its stems, with spaces between them."""
+
+    def __init__(self, settings: Bow, vocabulary: list[str], bigrams: list[str]) -> None:
+        self.settings, self.vocabulary, self.bigrams = settings, vocabulary, bigrams
+        self.words, self.width = len(vocabulary), len(vocabulary) + len(bigrams)
+        # Each stem that counts, alone or in a pair, gets a number. The number after the last is for all others.
+        halves = " ".join(bigrams).split()
+        self._numbers = {stem: at for at, stem in enumerate(dict.fromkeys(vocabulary + halves))}
+        numbers = self._number(halves)
+        keys = self._pair(numbers[::2], numbers[1::2])
+        self._pair_columns = np.append(np.argsort(keys) + self.words, -1)
+        self._pair_keys = np.append(np.sort(keys), np.iinfo(np.int64).max)
+
+    @staticmethod
+    def tokenize(settings: Bow, texts: Sequence[str]) -> Array:
+        from textsweep.features.stems import stems_for
+
+        return np.array(list(map(stems_for(settings.language).line, texts)), object)
+
+    @classmethod
+    def fit(cls, settings: Bow, blocks: Iterable[Array]) -> Self:
+        words, pairs = Counter[str](), Counter[str]()
+        for block in blocks:
+            for line in block:
+                words.update(stems := line.split())
+                if settings.bigrams:
+                    pairs.update(map(" ".join, pairwise(stems)))
+
+        def ranked(counts: Counter[str], least: int, most: float) -> list[str]:
+            kept = sorted(name for name, count in counts.items() if least <= count <= most)
+            return sorted(kept, key=counts.__getitem__, reverse=True)
+
+        vocabulary = ranked(words, settings.min_count, settings.max_count or np.inf)
+        return cls(settings, vocabulary, ranked(pairs, settings.bigram_min_count, np.inf))
+
+    def extended(self, blocks: Iterable[Array]) -> tuple[Self, Array]:
+        return self, np.arange(self.width)
+
+    def _number(self, stems: list[str]) -> Array:
+        return np.fromiter(map(self._numbers.get, stems, repeat(len(self._numbers))), np.int64, len(stems))
+
+    def _pair(self, first: Array, second: Array) -> Array:
+        return first * (len(self._numbers) + 1) + second
+
+    def _columns(self, stems: list[str]) -> tuple[Array, Array]:
+        """Of each stem, and of each stem with the next; -1 where there is none."""
+        numbers = self._number(stems)
+        keys = self._pair(numbers[:-1], numbers[1:])
+        places = np.searchsorted(self._pair_keys, keys)
+        pairs = np.where(self._pair_keys[places] == keys, self._pair_columns[places], -1)
+        return np.where(numbers < self.words, numbers, -1), pairs
+
+    def transform(self, tokens: Array) -> Rows:
+        words, pairs = self._columns(" ".join(tokens).split())
+        row = np.repeat(np.arange(len(tokens)), [line.count(" ") + bool(line) for line in tokens])
+        pairs[row[:-1] != row[1:]] = -1
+        columns, rows = np.concatenate([words, pairs]), np.concatenate([row, row[1:]])
+        cells, counts = np.unique((rows << 32 | columns)[columns >= 0], return_counts=True)
+        indptr = offsets(np.bincount(cells >> 32, minlength=len(tokens)))
+        return Rows(indptr, cells.astype(np.int32), counts.astype(np.float32), self.width)
+
+    def _name(self, column: int) -> str:
+        return self.vocabulary[column] if column < self.words else self.bigrams[column - self.words]
+
+    def locate(self, text: str) -> Iterator[Occurrence]:
+        runs = list(re.finditer(r"\S+", text))
+        lines = self.tokenize(self.settings, [run.group() for run in runs])
+        stems = [(stem, *run.span()) for run, line in zip(runs, lines, strict=True) for stem in line.split()]
+        for reach, columns in enumerate(self._columns([stem for stem, _, _ in stems])):
+            for at, column in enumerate(columns.tolist()):
+                if column >= 0:
+                    yield Occurrence(column, self._name(column), stems[at][1], stems[at + reach][2])
+
+    def names(self, columns: Array, examples: Iterable[Sequence[str]]) -> dict[int, str]:
+        return {column: self._name(column) for column in columns.tolist()}
+
+    def arrays(self) -> dict[str, Array]:
+        return {
+            "vocabulary": pack_text("\n".join(self.vocabulary)),
+            "bigrams": pack_text("\n".join(self.bigrams)),
+        }
+
+    @classmethod
+    def restore(cls, settings: Bow, arrays: Mapping[str, Array]) -> Self:
+        return cls(settings, *(unpack_text(arrays[name]).splitlines() for name in ("vocabulary", "bigrams")))

@@ -1,0 +1,125 @@
+"""Hashed features: plain counts for `hashed`, sublinear TF-IDF of unit length for `ngrams`."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
+from typing import Self
+
+import numpy as np
+
+from textsweep.features import hashing
+from textsweep.features.encoder import Occurrence, pack_text, unpack_text
+from textsweep.features.slots import SlotIndex
+from textsweep.settings.features import Hashed, Ngrams
+from textsweep.simd import kernel
+from textsweep.sparse import Array, Rows
+
+_SUBLINEAR = (1 + np.log(np.arange(256).clip(1))).astype(np.float32)
+
+
+@cache
+def _recipe(settings: Hashed | Ngrams) -> hashing.Recipe:
+    if isinstance(settings, Hashed):
+        tokens = hashing.WORDS_ONLY if settings.clean else hashing.ON_SPACES
+        return hashing.Recipe(settings.bits, tokens, 1 + settings.bigrams, 0, 0, 0, 0, 0, 0)
+    words = settings.max_words, 1, settings.skips, settings.opening
+    chars = settings.min_chars, settings.max_chars, settings.char_window
+    return hashing.Recipe(settings.bits, hashing.WITH_PUNCTUATION, *words, *chars)
+
+
+@kernel
+def _weigh(indptr: Array, indices: Array, data: Array, idf: Array, sublinear: Array) -> None:
+    """In place: (1 + log(count)) * idf, with each row scaled to length 1."""
+    for row in range(len(indptr) - 1):
+        columns, values = indices[indptr[row] : indptr[row + 1]], data[indptr[row] : indptr[row + 1]]
+        squares = 0.0
+        for at in range(len(values)):
+            count = np.uint32(values[at])
+            damped = sublinear[count] if count < len(sublinear) else np.float32(1 + np.log(values[at]))
+            values[at] = value = damped * idf[np.uint32(columns[at])]
+            squares += value * value
+        scale = np.float32(1 / np.sqrt(squares))
+        for at in range(len(values)):
+            values[at] *= scale
+
+
+class Encoder:
+    """Tokens are rows of counts over all hash slots. Columns are the slots in use, in their order."""
+
+    def __init__(self, settings: Hashed | Ngrams, index: SlotIndex, idf: Array | None) -> None:
+        self.settings, self._index, self._idf = settings, index, idf
+        self._slots, self.width = index.slots(), index.width
+        self.words = int(np.searchsorted(self._slots, np.int32(1 << settings.bits)))
+
+    @staticmethod
+    def tokenize(settings: Hashed | Ngrams, texts: Sequence[str]) -> Rows:
+        return hashing.count_ngrams(texts, _recipe(settings))
+
+    @classmethod
+    def fit(cls, settings: Hashed | Ngrams, blocks: Iterable[Rows]) -> Self:
+        space = _recipe(settings).space
+        index = SlotIndex(space, (block.indices for block in blocks))
+        if isinstance(settings, Hashed):
+            return cls(settings, index, None)
+        rows, holders = index.rows_with(blocks)
+        common = holders >= settings.min_count
+        slots = index.slots()[common]
+        idf = (1 + np.log((1 + rows) / (1 + holders[common]))) * np.where(
+            slots >> settings.bits, settings.char_weight, 1
+        )
+        return cls(settings, index if common.all() else SlotIndex(space, [slots]), idf.astype(np.float32))
+
+    def extended(self, blocks: Iterable[Rows]) -> tuple[Self, Array]:
+        if self._idf is not None:  # new columns would change the length of rows, and so the old ones' values
+            return self, np.arange(self.width)
+        index = SlotIndex(_recipe(self.settings).space, [self._slots, self.fit(self.settings, blocks)._slots])
+        return type(self)(self.settings, index, None), index.columns(self._slots)
+
+    def transform(self, tokens: Rows) -> Rows:
+        rows = self._index.renumber(tokens)
+        if self._idf is not None:
+            _weigh(*rows.arrays, self._idf, _SUBLINEAR)
+        return rows
+
+    def locate(self, text: str) -> Iterator[Occurrence]:
+        return self._locate(text, np.ones(self.width, bool))
+
+    def _locate(self, text: str, wanted: Array) -> Iterator[Occurrence]:
+        located = hashing.Located(text, _recipe(self.settings))
+        columns = self._index.columns(located.slots)
+        known = np.flatnonzero(columns >= 0)
+        return (
+            Occurrence(int(columns[at]), *located.describe(at))
+            for at in known[wanted[columns[known]]].tolist()
+        )
+
+    def names(self, columns: Array, examples: Iterable[Sequence[str]]) -> dict[int, str]:
+        """A slot goes by the first n-gram that falls into it."""
+        names, nameless = {}, np.zeros(self.width, bool)
+        nameless[columns] = True
+        for texts in examples:
+            rows = self._index.renumber(self.tokenize(self.settings, texts))
+            hits = np.flatnonzero(nameless[rows.indices])
+            firsts = hits[np.unique(rows.indices[hits], return_index=True)[1]]
+            for row in np.unique(np.searchsorted(rows.indptr, firsts, "right") - 1):
+                for column, name, _, _ in self._locate(texts[row], nameless):
+                    names[column], nameless[column] = name, False
+            if not nameless.any():
+                break
+        return {column: names.get(column, f"slot {self._slots[column]}") for column in columns.tolist()}
+
+    def arrays(self) -> dict[str, Array]:
+        weighting = {} if self._idf is None else {"idf": self._idf}
+        return {"hash": pack_text(hashing.HASH_NAME), "slots": self._slots, **weighting}
+
+    @classmethod
+    def restore(cls, settings: Hashed | Ngrams, arrays: Mapping[str, Array]) -> Self:
+        recipe, slots = _recipe(settings), arrays["slots"].astype(np.int32)
+        idf = None if isinstance(settings, Hashed) else arrays["idf"].astype(np.float32)
+        # Kernels check no bounds, so nothing from a file reaches them unchecked.
+        if unpack_text(arrays["hash"]) != hashing.HASH_NAME or not recipe.is_sound():
+            raise ValueError("hash")
+        if slots.ndim != 1 or (np.diff(slots, prepend=-1, append=recipe.space) <= 0).any():
+            raise ValueError("slots")
+        if idf is not None and not (idf.shape == slots.shape and (idf > 0).all()):
+            raise ValueError("idf")
+        return cls(settings, SlotIndex(recipe.space, [slots]), idf)

@@ -1,0 +1,108 @@
+"""Renumbers the hash slots in use as consecutive columns, so that memory follows the features seen.
+
+The index is a bit set with running counts: int64 [slots / 32], each `columns before << 32 | 32 bits in use`.
+"""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from numba.extending import intrinsic
+
+from textsweep.simd import kernel
+from textsweep.sparse import Array, Rows
+
+
+@intrinsic
+def _bit_count(_: Any, value: Any) -> Any:
+    return value(value), lambda context, builder, signature, values: builder.ctpop(values[0])
+
+
+@kernel
+def _column(index: Array, slot: int) -> int:
+    cell, bit = index[np.uint32(slot) >> 5], 1 << (slot & 31)
+    return (cell >> 32) + _bit_count(cell & (bit - 1)) if cell & bit else -1
+
+
+@kernel
+def _mark(index: Array, slots: Array) -> None:
+    for slot in slots:
+        index[slot >> 5] |= 1 << (slot & 31)
+
+
+@kernel
+def _number(index: Array) -> int:
+    count = 0
+    for at, cell in enumerate(index):
+        index[at] = count << 32 | cell
+        count += _bit_count(cell)
+    return count
+
+
+@kernel
+def _list(index: Array, slots: Array) -> None:
+    for at, cell in enumerate(index):
+        column, bits = cell >> 32, cell & 0xFFFFFFFF
+        while bits:
+            slots[column] = at << 5 | _bit_count((bits & -bits) - 1)
+            column, bits = column + 1, bits & (bits - 1)
+
+
+@kernel
+def _look_up(index: Array, slots: Array, columns: Array) -> None:
+    for at, slot in enumerate(slots):
+        columns[at] = _column(index, slot)
+
+
+@kernel
+def _tally(index: Array, slots: Array, counts: Array) -> None:
+    for slot in slots:
+        counts[_column(index, slot)] += 1
+
+
+@kernel
+def _compact(indptr: Array, columns: Array, counts: Array, new_indptr: Array, data: Array) -> None:
+    """Drops the entries whose column is -1, in place for `columns`."""
+    filled = 0
+    for row in range(len(indptr) - 1):
+        for at in range(np.uint64(indptr[row]), np.uint64(indptr[row + 1])):
+            column = columns[at]
+            columns[np.uint64(filled)], data[np.uint64(filled)] = column, counts[at]
+            filled += column >= 0
+        new_indptr[row + 1] = filled
+
+
+class SlotIndex:
+    def __init__(self, space: int, slots: Iterable[Array]) -> None:
+        self._index = np.zeros(space // 32, np.int64)
+        for some in slots:
+            _mark(self._index, some)
+        self.width: int = _number(self._index)
+
+    def slots(self) -> Array:
+        slots = np.empty(self.width, np.int32)
+        _list(self._index, slots)
+        return slots
+
+    def columns(self, slots: Array) -> Array:
+        """-1 for a slot that is not in use."""
+        columns = np.empty(len(slots), np.int32)
+        _look_up(self._index, slots, columns)
+        return columns
+
+    def rows_with(self, blocks: Iterable[Rows]) -> tuple[int, Array]:
+        """Of the rows that the index was made from: how many there are, and how many hold each column."""
+        rows, counts = 0, np.zeros(self.width, np.int32)
+        for block in blocks:
+            _tally(self._index, block.indices, counts)
+            rows += len(block)
+        return rows, counts
+
+    def renumber(self, rows: Rows) -> Rows:
+        indptr, columns, data = (
+            np.zeros_like(rows.indptr),
+            self.columns(rows.indices),
+            np.empty_like(rows.data),
+        )
+        _compact(rows.indptr, columns, rows.data, indptr, data)
+        return Rows(indptr, columns[: indptr[-1]], data[: indptr[-1]], self.width)
