@@ -1,10 +1,14 @@
 """Files that appear whole or not at all."""
 
 import json
+import re
+import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
+
+_NUMBERS = re.compile(r"\[\n([\s\d,.e+-]+)\]")
 
 
 @contextmanager
@@ -32,9 +36,23 @@ def read_lines(path: Path) -> Iterator[str]:
             yield line[:-1]
 
 
+def as_json(value: Any) -> str:
+    """Indented, but with a list of numbers on one line, so that a confusion matrix reads as one."""
+    text = json.dumps(value, ensure_ascii=False, indent=1, allow_nan=False)
+    return _NUMBERS.sub(lambda found: f"[{' '.join(found[1].split())}]", text)
+
+
 def write_json(path: Path, value: Any) -> None:
-    write_lines(path, [json.dumps(value, ensure_ascii=False, indent=1, allow_nan=False)])
+    write_lines(path, [as_json(value)])
 
 
 def read_json(path: Path) -> Any:
     return json.loads(path.read_bytes())
+
+
+def clear(path: Path) -> None:
+    """Removes a file or a folder, if it is there."""
+    if path.is_dir() and not path.is_symlink():
+        shutil.rmtree(path)
+    else:
+        path.unlink(missing_ok=True)

@@ -4,7 +4,6 @@ import bz2
 import gzip
 import io
 import lzma
-import os
 import tarfile
 import zipfile
 from collections.abc import Callable, Iterator
@@ -15,6 +14,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
 from textsweep import limits
+from textsweep.corpus.checksum import files_in
 from textsweep.errors import InputError
 
 Opener = Callable[[], AbstractContextManager[IO[bytes]]]
@@ -111,10 +111,7 @@ def members(path: Path) -> Iterator[dict[str, Opener]]:
     """The regular files of a folder or an archive, in the order that is quickest to read, less hidden ones."""
     found: dict[str, Opener]
     if path.is_dir():
-        files = (Path(root, name) for root, _, names in os.walk(path, followlinks=True) for name in names)
-        yield _visible(
-            {file.relative_to(path).as_posix(): partial(file.open, "rb") for file in sorted(files)}
-        )
+        yield _visible({name: partial(open, f"{path}/{name}", "rb") for name in files_in(path)})
     elif path.suffix.lower() == ".zip":
         with zipfile.ZipFile(path) as archive:
             check_zip(str(path), archive)

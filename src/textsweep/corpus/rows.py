@@ -1,4 +1,4 @@
-"""Cells to rows: labelled ones, of which every one is accounted for, and unlabelled ones."""
+"""Cells to labelled rows, of which every one is accounted for."""
 
 import math
 import re
@@ -8,13 +8,12 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import lru_cache
-from itertools import chain, islice
 from typing import NamedTuple
 
 from textsweep import limits
 from textsweep.corpus.containers import too_long
-from textsweep.corpus.header import HEAD_ROWS, MissingColumnError, Record, Wanted, place
-from textsweep.corpus.reader import Opened, is_plain_text, opened
+from textsweep.corpus.header import Record, Wanted, place
+from textsweep.corpus.reader import opened
 from textsweep.errors import InputError, listing
 from textsweep.settings.data import Columns, Source
 
@@ -58,7 +57,7 @@ def label_key(label: str) -> str:
     return clean_label(label).casefold()
 
 
-def _text(file: str, record: Record, count: int) -> str:
+def joined_text(file: str, record: Record, count: int) -> str:
     at, cells = record
     text = cells[0] if count == 1 else " ".join(filter(None, map(str.strip, cells[:count])))
     if len(text) > limits.TEXT_CHARS:
@@ -89,7 +88,7 @@ def labelled_rows(source: Source, columns: Columns, accounting: Accounting) -> I
             else:
                 if not (label := clean_label(cells[count])):
                     accounting.without_label += 1
-                elif not (text := _text(table.name, record, count)):
+                elif not (text := joined_text(table.name, record, count)):
                     accounting.without_text += 1
                 elif len(label) > limits.LABEL_CHARS:
                     raise InputError(
@@ -126,39 +125,3 @@ def _moment(cell: str, columns: Columns, where: str) -> float:
         f"{where}: {cell[:60]!r} in {columns.order!r} is no number and no date like "
         f"{columns.date_format or '2024-12-31'}. Mend it, or set `date_format` under `split`, as in '%d/%m/%Y'."
     )
-
-
-def unlabelled_rows(
-    source: Source, text: list[str], id_column: str | None, usual_columns: list[str] | None = None
-) -> Iterator[tuple[str, str]]:
-    """An id and a text for every row. A file without the header is tried with the training file's columns,
-    and a plain text file then as a text per line."""
-    wanted = Wanted([*text, *filter(None, [id_column])], len(text))
-    with opened(source) as table:
-        tries = [table]
-        if usual_columns and not source.columns and not _is_prose(table):
-            tries.append(replace(table, source=replace(source, columns=usual_columns)))
-        for record in _first_that_fits(tries, wanted):
-            yield record[1][-1].strip() if id_column else "", _text(table.name, record, len(text))
-
-
-def _is_prose(table: Opened) -> bool:
-    """Commas in a plain text file are no sign of columns. A tab on most lines is."""
-    if table.file is None or not is_plain_text(table.file):
-        return False
-    head = list(islice(table.file.lines(table.source.encoding), HEAD_ROWS))
-    return 2 * sum((table.source.delimiter or "\t") in line for line in head) <= len(head)
-
-
-def _first_that_fits(tries: list[Opened], wanted: Wanted) -> Iterator[Record]:
-    faults = []
-    for table in tries:
-        try:
-            rows = table.read(wanted)
-            return chain(list(islice(rows, 1)), rows)
-        except MissingColumnError as fault:
-            faults.append(fault)
-    table = tries[0]
-    if table.file is None or not is_plain_text(table.file) or len(wanted.names) > wanted.texts:
-        raise faults[0]
-    return ((number, [line]) for number, line in enumerate(table.file.lines(table.source.encoding), 1))

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 from pathlib import Path
 from typing import Any, Self
 
@@ -40,6 +41,7 @@ class Parts:
     fold: Array  # for cross-validation; -1 on test
     half: Array  # of train, for out-of-sample predictions on it; else -1
     other: Array  # the part under the other way to split, where a group is named
+    other_unit: Array
 
     @classmethod
     def open(cls, folder: Path) -> Self:
@@ -55,6 +57,13 @@ class Parts:
 
     def texts(self, *names: str) -> Iterator[str]:
         return (line.partition("\t")[2] for name in names for line in read_lines(self.folder / f"{name}.txt"))
+
+    def texts_at(self, rows: Array) -> list[str]:
+        wanted = np.zeros(len(self.part), bool)
+        wanted[rows] = True
+        names = [PARTS[number] for number in np.unique(self.part[rows])]
+        texts = list(compress(self.texts(*names), wanted[self.mask(*names)].tolist()))
+        return [texts[at] for at in np.searchsorted(np.flatnonzero(wanted), rows)]
 
     def blocks(self, *names: str) -> Iterator[list[str]]:
         """Every feature set sees the same blocks, so theirs can be joined one by one."""
@@ -79,20 +88,23 @@ def write_split(pool_folder: Path, split: Split, seed: int, grouped: bool, folde
     part[part == 0] = missing[dealt(part == 0, shares[missing], seed)]
     _check(part, labels, split)
 
-    fold, half, other, other_by = np.full_like(part, -1), np.full_like(part, -1), part, None
+    fold, half = np.full((2, len(part)), -1, np.int8)
+    other, other_unit, other_by = part, unit, None
     if np.count_nonzero(part == 1) < SMALL_VALID:
         fold[part < 2] = dealt(part < 2, [1] * (FOLDS + (split.by == "order")), seed + 1)
     half[part == 0] = deal(unit[part == 0], labels[part == 0], [1, 1], seed + 2)
     if grouped:
         other_by = "random" if split.by == "group" and len(missing) == len(PARTS) else "group"
-        other = deal(pool.group if other_by == "group" else pool.text, labels, shares.tolist(), seed)
+        other_unit = pool.group if other_by == "group" else pool.text
+        other = deal(other_unit, labels, shares.tolist(), seed)
 
     classes = _spell(pool, class_of, part)
     members = [np.flatnonzero(part == k) for k in range(len(PARTS))]
     members = [rows[shuffled(pool.text[rows], labels[rows], seed)] for rows in members]
     _write_texts(pool_folder / "texts.txt", pool.size, members, classes, labels, folder)
     order = np.concatenate(members)
-    arrays = {"labels": labels, "part": part, "unit": unit, "fold": fold, "half": half, "other": other}
+    arrays = {"labels": labels, "part": part, "unit": unit, "fold": fold, "half": half}
+    arrays |= {"other": other, "other_unit": other_unit}
     with writing(folder / "split.npz", "wb") as file:
         np.savez(file, allow_pickle=False, **{name: values[order] for name, values in arrays.items()})
     block_rows = int(np.clip(_BLOCK_BYTES / pool.size[part == 0].mean(), 1, 8192))

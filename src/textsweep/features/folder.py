@@ -14,7 +14,7 @@ from textsweep.parallel import Replay, batched, map_ordered, progress
 from textsweep.settings.data import PARTS
 from textsweep.settings.features import Bow, FeatureSet
 from textsweep.sparse import Array, BlockFile, Rows
-from textsweep.storage import read_lines, write_lines, writing
+from textsweep.storage import read_lines, write_json, write_lines, writing
 
 
 @dataclass(frozen=True)
@@ -65,6 +65,9 @@ class FeatureFolder:
             if isinstance(encoder, bow.Encoder):
                 labels = self.parts.labels[self.parts.mask(name)]
                 write_lines(self.path / f"{name}.feature.txt", _svmlight(matrix, labels, encoder.width))
+        entries = sum(self.matrix(name).path.stat().st_size for name in PARTS) // 8
+        shape = {"rows": len(self.parts.labels), "classes": len(self.parts.classes), "width": encoder.width}
+        write_json(self.path / "shape.json", shape | {"entries": entries})
 
     def matrix(self, name: str) -> BlockFile:
         return BlockFile(self.path / f"{name}.matrix")

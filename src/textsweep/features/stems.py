@@ -6,6 +6,7 @@ from functools import cache
 import regex
 
 from textsweep.features.characters import STANDS_ALONE
+from textsweep.startup import without
 
 _SNOWBALL = {
     "ar": "arabic", "da": "danish", "de": "german", "en": "english", "es": "spanish", "fi": "finnish",
@@ -26,8 +27,9 @@ class Stems(dict[str, str]):
     """Maps a run of characters without white space to its stems, with spaces between them."""
 
     def __init__(self, language: str) -> None:
-        import spacy
-        from nltk.stem.snowball import SnowballStemmer
+        with without("scipy", "sklearn", "torch"):
+            import spacy
+            from nltk.stem.snowball import SnowballStemmer
 
         self._split = spacy.blank("xx" if language in _NEED_A_PACKAGE else language).tokenizer
         self._split.vocab.lex_attr_getters = {}  # shapes and the like: most of spaCy's time on a new word

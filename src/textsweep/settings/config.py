@@ -184,7 +184,9 @@ def _dataset(raw: Any, shared: dict[str, Any], name: str) -> Dataset:
         blend=bool(top.blend),
         operating_point=None if point is None else checked(OperatingPoint, point, f"{key}.operating_point"),
         names=entry.names,
-        predict=None if predict is None else checked(Source, form | predict, f"{key}.predict"),
+        predict=None
+        if predict is None
+        else checked(Source, form | {"columns": None, "sheet": None} | predict, f"{key}.predict"),
         id=entry.id,
     )
 

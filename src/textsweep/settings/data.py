@@ -20,6 +20,10 @@ Seed = Annotated[int, Interval(ge=0, lt=2**32)]
 BASELINE = "baseline"
 
 
+def sweep_folder(name: str) -> str:
+    return name if name == BASELINE else f"sweeps/{name}"
+
+
 @settings
 class Form:
     """What a file does not say about itself."""

@@ -64,9 +64,14 @@ class Learner:
     function: str  # module and name in `textsweep.learners`
     parameters: type
     online: bool = False  # streams the rows, and can go on from a saved model
+    counts_once: bool = False  # needs one look at the rows
     needs_counts: bool = False  # takes no negative feature values
     copies: int = 4  # of the weights, held in memory at once
     grid: dict[str, list[Any]] = field(default_factory=dict)  # swept unless the user sets them
+
+    @property
+    def streams(self) -> bool:
+        return self.online or self.counts_once
 
 
 _TEN_PASSES: dict[str, list[Any]] = {"passes": list(range(1, 11))}
@@ -75,7 +80,7 @@ LEARNERS = {
     "logistic": Learner("logistic.fit", Logistic, copies=14),
     "svm": Learner("svm.fit", Svm, copies=19),
     "nb_svm": Learner("svm.fit", NbSvm, needs_counts=True, copies=21),
-    "naive_bayes": Learner("naive_bayes.fit", NaiveBayes, needs_counts=True, copies=8),
+    "naive_bayes": Learner("naive_bayes.fit", NaiveBayes, counts_once=True, needs_counts=True, copies=8),
     "perceptron": Learner("perceptron.fit_classic", Perceptron, online=True),
     "averaged_perceptron": Learner(
         "perceptron.fit_averaged", AveragedPerceptron, True, copies=8, grid=_TEN_PASSES

@@ -1,0 +1,62 @@
+"""95% intervals that count a group, or the copies of a text, as one piece of evidence."""
+
+from typing import Any
+
+import numpy as np
+
+from textsweep.evaluation.metrics import Outcome, f_score, macro
+from textsweep.sparse import Array
+
+_Z = 1.959964
+_RESAMPLES = 1000
+_MOST_BUCKETS = 500
+
+
+def share_interval(right: Array, units: Array) -> list[float]:
+    """Wilson's interval, with the rows divided by the design effect of their units (Kish)."""
+    share, unit = right.mean(), np.unique(units, return_inverse=True)[1]
+    if 0 < share < 1:
+        spread = (np.bincount(unit, right - share) ** 2).sum()
+        rows = len(right) / max(1, spread / (len(right) * share * (1 - share)))
+    else:
+        rows = unit.max() + 1
+    middle = share + _Z**2 / (2 * rows)
+    reach = _Z * np.sqrt(share * (1 - share) / rows + _Z**2 / (4 * rows**2))
+    low, high = ((middle + sign * reach) / (1 + _Z**2 / rows) for sign in (-1, 1))
+    return [float(np.clip(low, 0, share)), float(np.clip(high, share, 1))]
+
+
+def macro_f1_interval(outcome: Outcome, units: Array) -> list[float]:
+    """A bootstrap over units, which are pooled in buckets so that its cost does not grow with the rows."""
+    bucket = np.unique(units, return_inverse=True)[1] % _MOST_BUCKETS
+    buckets, classes = bucket.max() + 1, outcome.scores.shape[1]
+    draws = (
+        np.random.default_rng(0).multinomial(buckets, np.full(buckets, 1 / buckets), _RESAMPLES).astype(float)
+    )
+    hits, predicted, actual = (
+        draws @ np.bincount(bucket * classes + of, weights, buckets * classes).reshape(buckets, classes)
+        for of, weights in (
+            (outcome.labels, outcome.right),
+            (outcome.predicted, None),
+            (outcome.labels, None),
+        )
+    )
+    low, high = np.quantile(macro(f_score(hits, predicted, actual), predicted, actual), [0.025, 0.975])
+    if outcome.right.all():  # every resample is perfect too, which does not make the model so
+        low = share_interval(outcome.right, units)[0]
+    return [min(float(low), outcome.macro_f1), max(float(high), outcome.macro_f1)]
+
+
+def with_intervals(outcome: Outcome, units: Array, classes: list[str], beta: float | None) -> dict[str, Any]:
+    return outcome.figures(classes, beta) | {
+        "accuracy_interval": share_interval(outcome.right, units),
+        "macro_f1_interval": macro_f1_interval(outcome, units),
+    }
+
+
+def majority(known: Array, labels: Array, classes: list[str]) -> dict[str, Any]:
+    """What always answering the commonest of the `known` labels scores."""
+    commonest = int(np.bincount(known).argmax())
+    scores = np.broadcast_to(np.arange(len(classes)) == commonest, (len(labels), len(classes)))
+    outcome = Outcome(scores, labels, 1)
+    return {"label": classes[commonest], "accuracy": outcome.accuracy, "macro_f1": outcome.macro_f1}

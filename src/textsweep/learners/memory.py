@@ -1,0 +1,55 @@
+"""How much memory a sweep takes, and how much there is."""
+
+import resource
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+
+from textsweep.errors import InputError
+from textsweep.settings.learners import LEARNERS, Sweep
+from textsweep.storage import read_json
+
+IDLE_MB = 300  # Python, with its libraries
+
+
+@dataclass(frozen=True)
+class Shape:
+    """Of a feature set's matrices."""
+
+    rows: int
+    classes: int
+    width: int
+    entries: int
+
+
+def read_shapes(results: Path, sweep: Sweep) -> list[Shape]:
+    return [Shape(**read_json(results / "features" / name / "shape.json")) for name in sweep.features]
+
+
+def needed_mb(sweep: Sweep, shapes: list[Shape]) -> int:
+    rows, classes = shapes[0].rows, shapes[0].classes
+    weights = 4 * sum(shape.width for shape in shapes) * (1 if classes == 2 else classes)
+    matrix = 0 if sweep.method.streams else 16 * sum(shape.entries for shape in shapes) + 400 * rows
+    return IDLE_MB + (sweep.method.copies * weights + matrix + (60 + 16 * classes) * rows) // 10**6
+
+
+def available_mb() -> int:
+    """The machine's memory, unless a container or `ulimit` allows less."""
+    bounds = [int(0.9 * psutil.virtual_memory().total), resource.getrlimit(resource.RLIMIT_AS)[0]]
+    for name in "memory.max", "memory/memory.limit_in_bytes":
+        if (file := Path("/sys/fs/cgroup", name)).exists() and (text := file.read_text().strip()).isdigit():
+            bounds.append(int(text))
+    return min(bound for bound in bounds if bound > 0) // 10**6
+
+
+def check_memory(name: str, sweep: Sweep, shapes: list[Shape]) -> None:
+    if (needed := needed_mb(sweep, shapes)) > (available := available_mb()):
+        online = ", ".join(name for name, learner in LEARNERS.items() if learner.online)
+        remedy = (
+            "Use fewer features or classes" if sweep.method.streams else f"Use an online learner ({online})"
+        )
+        raise InputError(
+            f"{name}: {sweep.learner} would need about {needed / 1000:.1f} GB of memory, and there are "
+            f"{available / 1000:.1f} GB. {remedy}, or remove the sweep."
+        )
