@@ -1,0 +1,31 @@
+"""The `textsweep` command. Each subcommand is a module with a `run`, imported only when it is called."""
+
+import os
+import sys
+from importlib import import_module
+
+from textsweep.cli.parser import parser
+from textsweep.errors import InputError
+from textsweep.startup import own_process
+
+
+def main() -> int:
+    arguments = parser().parse_args()
+    own_process()
+    sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
+    try:
+        import_module(f"textsweep.cli.{arguments.command}").run(arguments)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        os.dup2(
+            os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno()
+        )  # or Python's own last flush would complain
+    except InputError as error:
+        print(f"textsweep: {error}", file=sys.stderr)
+        return 1
+    except OSError as error:
+        print(f"textsweep: {error.filename or 'the output'}: {error.strerror}.", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    return 0

@@ -1,0 +1,50 @@
+"""Threads and memory for a job. Snakemake asks again once the job's inputs exist."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from textsweep.learners.memory import IDLE_MB, needed_mb, read_shapes
+from textsweep.project.plan import Plan
+from textsweep.settings.features import Bow, Embedding
+
+_BYTES_PER_THREAD = 2 * 10**6
+_MOST_THREADS = 4
+
+
+def _size(paths: Iterable[str | Path]) -> int:
+    return sum(Path(path).stat().st_size for path in paths if Path(path).is_file())
+
+
+def _text_bytes(plan: Plan) -> int:
+    return _size([f"{plan.folder}/corpus/texts.txt"])
+
+
+def threads(plan: Plan, features: str | None = None) -> int:
+    """A small job is mostly imports, which one thread does as fast as four."""
+    settings = plan.dataset.features.get(features or "")
+    if isinstance(settings, Bow | Embedding):
+        return 1 if isinstance(settings, Bow) else _MOST_THREADS
+    return min(_MOST_THREADS, 1 + _text_bytes(plan) // _BYTES_PER_THREAD)
+
+
+def reading_mb(plan: Plan) -> int:
+    """Text streams, so this is for the few numbers kept per row. A spreadsheet is held whole."""
+    sources = [source.path for source in plan.sources.values()]
+    sheets = [path for path in sources if Path(path).suffix.lower() in (".xlsx", ".xlsm", ".xls", ".ods")]
+    return IDLE_MB + (2 * _size(sources) + 20 * _size(sheets)) // 10**6
+
+
+def streaming_mb(plan: Plan, features: str | None = None) -> int:
+    """Scores, numbers per row and vocabularies all grow with the text."""
+    transformer = 1000 * isinstance(plan.dataset.features.get(features or ""), Embedding)
+    return IDLE_MB + 200 + transformer + 8 * _text_bytes(plan) // 10**6
+
+
+def training_mb(plan: Plan, *names: str) -> int:
+    """For the named sweeps, or else for whichever wins."""
+    sweeps = [plan.dataset.sweeps[name] for name in names or plan.dataset.sweeps]
+    try:
+        most = max(needed_mb(sweep, read_shapes(Path(plan.folder), sweep)) for sweep in sweeps)
+    except FileNotFoundError:
+        return IDLE_MB
+    return max(most if names else most * 3 // 2, streaming_mb(plan))

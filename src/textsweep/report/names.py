@@ -1,0 +1,32 @@
+"""How labels, metrics and models are called in front of people."""
+
+from collections.abc import Callable
+from typing import Any
+
+from textsweep.corpus.rows import label_key
+from textsweep.evaluation.ranking import described
+
+METRICS = {"accuracy": "accuracy", "macro_f1": "macro F1", "auc": "AUC", "log_loss": "log loss"}
+SPLITS = {"random": "at random", "group": "by group", "order": "in order"}
+
+
+def display(names: dict[str, str]) -> Callable[[str], str]:
+    by_key = {label_key(label): name for label, name in names.items()}
+    return lambda label: by_key.get(label_key(label), label)
+
+
+def shortened(text: str, most: int) -> str:
+    """On one line. The middle gives way, since long labels tend to differ at their ends."""
+    text = " ".join(text.split())
+    return text if len(text) <= most else f"{text[: most // 2]}…{text[-(most - 1) // 2 :]}"
+
+
+def model_name(members: list[dict[str, Any]]) -> str:
+    names = [
+        item["sweep"] + (f" ({described(item['params'])})" if item["params"] else "") for item in members
+    ]
+    return names[0] if len(names) == 1 else "a blend of " + ", ".join(names[:-1]) + f" and {names[-1]}"
+
+
+def with_interval(value: float, interval: list[float]) -> str:
+    return f"{value:.3f} (95%: {interval[0]:.3f} to {interval[1]:.3f})"

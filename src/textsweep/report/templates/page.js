@@ -1,0 +1,43 @@
+function sortBy(heading) {
+  const body = heading.closest("table").tBodies[0];
+  const sign = heading.ariaSort === "descending" ? 1 : -1;
+  const cell = (row) => row.cells[heading.cellIndex].textContent.trim();
+  const number = (row) => Number(cell(row).replaceAll(",", ""));
+  const order = (a, b) => number(a) - number(b) || cell(a).localeCompare(cell(b));
+  for (const other of heading.parentElement.cells) other.ariaSort = null;
+  heading.ariaSort = sign > 0 ? "ascending" : "descending";
+  body.append(...[...body.rows].sort((a, b) => sign * order(a, b)));
+}
+
+for (const heading of document.querySelectorAll(".sortable thead th")) {
+  heading.tabIndex = 0;
+  heading.onclick = () => sortBy(heading);
+  heading.onkeydown = (event) => event.key === "Enter" && sortBy(heading);
+}
+
+const { texts, classes } = JSON.parse(document.getElementById("cell-texts").textContent);
+const panel = document.getElementById("cell");
+
+function element(tag, text) {
+  return Object.assign(document.createElement(tag), { textContent: text, dir: "auto" });
+}
+
+function listTexts(button) {
+  const [actual, predicted] = button.dataset.cell.split(",").map((at) => classes[at]);
+  const found = texts[button.dataset.cell];
+  document.querySelector("[aria-pressed]")?.removeAttribute("aria-pressed");
+  button.ariaPressed = "true";
+  panel.querySelector("h4").textContent =
+    `Labelled “${actual}”, predicted “${predicted}”: ${found.length} of ${button.textContent}, the surest first`;
+  panel.querySelector("ul").replaceChildren(
+    ...found.map(([probability, text]) => {
+      const item = element("li", text);
+      item.append(element("small", `probability ${probability.toFixed(2)}`));
+      return item;
+    }),
+  );
+  panel.hidden = false;
+  panel.scrollIntoView({ block: "nearest" });
+}
+
+for (const button of document.querySelectorAll("#confusion button")) button.onclick = () => listTexts(button);

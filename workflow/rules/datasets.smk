@@ -1,0 +1,9 @@
+# `snakemake NAME` builds one data set, downloading it if need be.
+for own in [own for own in run.plans.values() if not workflow.is_rule(own.name)]:
+
+    rule:
+        name:
+            own.name
+        input:
+            all_results(own),
+        localrule: True
