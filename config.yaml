@@ -32,7 +32,7 @@ features:                       # only those that a sweep uses are built
   bow: {kind: bow, min_count: 3, bigram_min_count: 5}                   # counts of stems and their pairs
   hashed: {kind: hashed, bits: 25, clean: true, bigrams: true}          # counts, with no vocabulary
   ngrams: {kind: ngrams, max_words: 2, min_chars: 2, max_chars: 4}      # TF-IDF of words and characters
-  phrases: {kind: ngrams, max_words: 3, skips: 1, opening: 5, max_chars: 0, min_count: 2}
+  phrases: {kind: ngrams, max_words: 3, opening: 5, max_chars: 0, min_count: 2}
   minilm: {kind: embedding, model: Xenova/all-MiniLM-L6-v2}             # needs the `embeddings` extra
 
 baseline: {features: bow, learner: logistic}
@@ -43,7 +43,7 @@ sweeps:                         # a grid is a list, {from, to, step} or {from, t
   naive_bayes: {features: bow, learner: naive_bayes, grid: {alpha: [0.01, 0.03, 0.1, 0.3, 1, 3]}}
   svm: {features: bow, learner: svm, grid: {C: [0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1]}}
   perceptron: {features: hashed, learner: perceptron}
-  online_logistic: {features: phrases, learner: online_logistic}
+  online_logistic: {features: phrases, learner: online_logistic, params: {learning_rate: 0.3}}
   ngram_svm: {features: ngrams, learner: svm, grid: {C: {from: 0.125, to: 16, points: 8, log: true}}}
   ngram_nb_svm: {features: ngrams, learner: nb_svm, grid: {C: {from: 0.125, to: 16, points: 8, log: true}}}
   phrase_nb_svm: {features: phrases, learner: nb_svm, grid: {C: {from: 0.125, to: 16, points: 8, log: true}}}

@@ -1,12 +1,22 @@
 """A job's log ends in a line that says how it went."""
 
 import re
+import resource
 from pathlib import Path
 
 
-def write_success(log: Path, detail: str, seconds: float, megabytes: float) -> None:
+def _peak_bytes() -> int:
+    """On Linux, `getrusage` would count the memory of the Snakemake that started this process."""
+    if found := re.search(r"VmHWM:\s*(\d+) kB", _text(Path("/proc/self/status"))):
+        return 1024 * int(found[1])
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+
+
+def write_success(log: Path, detail: str, seconds: float) -> None:
     log.write_text(
-        f"{detail}\nfinished in {seconds:.2f} s, with at most {megabytes:.0f} MB\n", "utf-8", "replace"
+        f"{detail}\nfinished in {seconds:.2f} s, with at most {_peak_bytes() / 1e6:.0f} MB\n",
+        "utf-8",
+        "replace",
     )
 
 

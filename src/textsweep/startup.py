@@ -3,6 +3,7 @@
 import gc
 import os
 import sys
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -23,10 +24,18 @@ def own_process() -> None:
 @contextmanager
 def without(*modules: str) -> Iterator[None]:
     """Hides slow modules from a library that imports them only if it can, for features that we do not use."""
-    hidden = [name for name in modules if _owned and name not in sys.modules]
-    sys.modules.update(dict.fromkeys(hidden))  # type: ignore[arg-type]
+    thread = threading.get_ident()
+
+    class Hiding:
+        def find_spec(self, name: str, path: object, target: object = None) -> None:
+            if _owned and name in modules and threading.get_ident() == thread:
+                raise ModuleNotFoundError(name, name=name)
+
+    sys.meta_path = [
+        hiding := Hiding(),
+        *sys.meta_path,
+    ]  # a new list, as other threads may be going through it
     try:
         yield
     finally:
-        for name in hidden:
-            del sys.modules[name]
+        sys.meta_path = [finder for finder in sys.meta_path if finder is not hiding]

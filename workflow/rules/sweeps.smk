@@ -1,5 +1,5 @@
 SWEEP_FILES = ["model.npz", "metrics.json", "scores.tsv", "curve.png", "weights.tsv"]
-SWEEP_FILES += ["weights.json", "points.json", "scores.npz"]
+SWEEP_FILES += ["weights.json", "points.json", "scores.npz", "surest.npz"]
 
 
 rule train_baseline:

@@ -22,7 +22,7 @@ _SNAKEFILE = """# The workflow comes with the textsweep package, and is upgraded
 from textsweep.project.shipped import shipped
 
 
-include: shipped("workflow/Snakefile")
+workflow.include(shipped("workflow/Snakefile"), overwrite_default_target=True)
 """
 
 

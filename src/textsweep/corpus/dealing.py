@@ -7,7 +7,7 @@ import numpy as np
 from textsweep.sparse import Array
 
 FOLDS = 5
-SMALL_VALID = 600  # below this many rows, a 95% interval on accuracy is wider than five points
+SMALL_VALID = 1000  # below this many rows, a 95% interval round an accuracy of 0.9 spans four points or more
 
 
 def scramble(values: Array, seed: int) -> Array:

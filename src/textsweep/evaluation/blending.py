@@ -1,4 +1,4 @@
-"""Sums the best points of several sweeps, adding one at a time while the held-out log loss falls."""
+"""Sums models of several sweeps, adding one at a time while the held-out log loss falls."""
 
 from collections.abc import Iterator
 
@@ -8,8 +8,8 @@ from textsweep.evaluation.calibration import fit_scales
 from textsweep.evaluation.metrics import Outcome
 from textsweep.sparse import Array
 
-_MOST_MEMBERS = 3
-_LEAST_GAIN = 0.02  # each member costs time in prediction, and a small gain on valid is luck
+_MOST_MEMBERS = 4
+_LEAST_GAIN = 0.005  # each member costs time in prediction, and a small gain on valid is luck
 
 
 def mixed(scales: dict[str, float], scores: dict[str, Array]) -> Array:

@@ -15,6 +15,10 @@ class Entry:
     figures: dict[str, float | None]
     rank: list[float]  # the lowest is the best
 
+    @property
+    def log_loss(self) -> float:
+        return self.rank[-1]
+
 
 def rank(held: Outcome, select_by: str) -> list[float]:
     """Ties, which accuracy on a small valid has many of, go to the better probabilities."""

@@ -40,6 +40,7 @@ class Search:
     best: int
     model: Weights  # of the best point, fitted on train
     outcomes: dict[str, Outcome]  # of that model
+    surest: dict[str, Outcome]  # of the point with the lowest log loss, which blends better
 
 
 def search(
@@ -48,7 +49,7 @@ def search(
     points, view = sweep.points(), View(corpus, corpus.part == 0)
     crossed = list(held_out(corpus, sweep, folds, start)) if len(folds) > 1 else []
     entries: dict[int, Entry] = {}
-    best = None
+    best = surest = None
     for index, model in progress(fit_points(view, sweep, points, start), name, "points", len(points)):
         masks = {part: corpus.part == number for number, part in enumerate(PARTS)}
         scored = {part: (model.score_rows(view, rows), corpus.labels[rows]) for part, rows in masks.items()}
@@ -58,5 +59,7 @@ def search(
         entries[index] = entry(name, points[index], outcomes, select_by)
         if best is None or (entries[index].rank, index) < (entries[best[0]].rank, best[0]):
             best = index, model, outcomes
-    assert best
-    return Search([entries[index] for index in range(len(points))], *best)
+        if surest is None or (entries[index].log_loss, index) < (entries[surest[0]].log_loss, surest[0]):
+            surest = index, outcomes
+    assert best and surest
+    return Search([entries[index] for index in range(len(points))], *best, surest[1])

@@ -1,6 +1,7 @@
-"""Ranks every point of every sweep, and their blends."""
+"""What can win: the best point of a sweep, or a blend of points."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from textsweep.evaluation.blending import blends, mixed
 from textsweep.evaluation.metrics import Outcome
@@ -11,11 +12,13 @@ BLEND = "blend"
 
 @dataclass(frozen=True)
 class Candidate:
-    """The best point of a sweep, or a blend of such."""
-
     entry: Entry
-    scales: dict[str, float]  # by sweep
+    members: list[dict[str, Any]]  # each with its sweep, point and scale
     outcomes: dict[str, Outcome]
+
+
+def single(point: Entry, outcomes: dict[str, Outcome]) -> Candidate:
+    return Candidate(point, [{"sweep": point.sweep, "point": point.point, "scale": 1.0}], outcomes)
 
 
 def chooser(outcomes: dict[str, Outcome]) -> Outcome:
@@ -23,17 +26,21 @@ def chooser(outcomes: dict[str, Outcome]) -> Outcome:
     return outcomes.get("cv", outcomes["valid"])
 
 
-def blend_candidates(bests: dict[str, dict[str, Outcome]], select_by: str) -> list[Candidate]:
-    if len(bests) < 2:
+def blend_candidates(singles: list[Candidate], select_by: str) -> list[Candidate]:
+    if len(singles) < 2:
         return []
-    first, candidates = next(iter(bests.values())), []
-    for scales in blends({name: chooser(own).scores for name, own in bests.items()}, chooser(first).labels):
+    named, candidates = {own.entry.sweep: own for own in singles}, []
+    held = {name: chooser(own.outcomes) for name, own in named.items()}
+    for scales in blends(
+        {name: own.scores for name, own in held.items()}, chooser(singles[0].outcomes).labels
+    ):
         outcomes = {
             part: Outcome(
-                mixed(scales, {name: bests[name][part].scores for name in scales}), outcome.labels, 1.0
+                mixed(scales, {name: named[name].outcomes[part].scores for name in scales}), own.labels, 1.0
             )
-            for part, outcome in first.items()
+            for part, own in singles[0].outcomes.items()
         }
-        shares = {name: round(scale * chooser(bests[name]).temperature, 2) for name, scale in scales.items()}
-        candidates.append(Candidate(entry(BLEND, shares, outcomes, select_by), scales, outcomes))
+        shares = {name: round(scale * held[name].temperature, 2) for name, scale in scales.items()}
+        members = [named[name].members[0] | {"scale": scale} for name, scale in scales.items()]
+        candidates.append(Candidate(entry(BLEND, shares, outcomes, select_by), members, outcomes))
     return candidates

@@ -14,7 +14,7 @@ from textsweep.sparse import Array, Rows, offsets
 
 HASH_NAME = "fnv1a-fibonacci-1"
 ON_SPACES, WORDS_ONLY, WITH_PUNCTUATION = range(3)
-PLAIN, OPENING, GAPPED = range(3)
+PLAIN, OPENING = range(2)
 
 _BASIS = np.uint64(0xCBF29CE484222325)
 _PRIME = np.uint64(0x100000001B3)
@@ -29,7 +29,6 @@ class Recipe(NamedTuple):
     tokens: int  # ON_SPACES, WORDS_ONLY or WITH_PUNCTUATION
     max_words: int
     edges: int  # 1 where the start and the end of a text count as words in its n-grams
-    skips: int  # pairs of words with up to this many between them
     opening: int  # n-grams within this many leading words count again, as features of their own
     min_chars: int
     max_chars: int
@@ -40,7 +39,7 @@ class Recipe(NamedTuple):
         return (2 if self.max_chars else 1) << self.bits
 
     def is_sound(self) -> bool:
-        lengths = self.max_words, self.skips, self.min_chars, self.max_chars
+        lengths = self.max_words, self.min_chars, self.max_chars
         whole = all(isinstance(value, int) and 0 <= value <= 10**8 for value in self)
         return whole and 8 <= self.bits <= 28 and max(lengths) <= 8 and self.opening <= 100
 
@@ -85,7 +84,7 @@ def _extend(value: Any, token: Any) -> Any:
 @kernel
 def _word_ngrams(codes: Array, table: Array, recipe: Array, buffers: tuple) -> int:
     """Writes slots, and where `places` has rows, each n-gram's first token, last token and form."""
-    bits, mode, max_words, edges, skips, opening = recipe[:6]
+    bits, mode, max_words, edges, opening = recipe[:5]
     hashes, spans, slots, places = buffers
     shift, locate, count = np.uint64(64 - bits), len(places) > 0, 0
     last = _split(codes, table, mode, hashes, spans)
@@ -103,21 +102,13 @@ def _word_ngrams(codes: Array, table: Array, recipe: Array, buffers: tuple) -> i
                     if locate:
                         places[count] = first, final, form
                     count += 1
-    for gap in range(1, skips + 1):
-        for first in range(1, last - gap):
-            slots[count] = (
-                _extend(_extend(np.uint64(GAPPED), hashes[first]), hashes[first + gap + 1]) >> shift
-            )
-            if locate:
-                places[count] = first, first + gap + 1, GAPPED
-            count += 1
     return count
 
 
 @kernel
 def _char_ngrams(codes: Array, table: Array, recipe: Array, buffers: tuple, count: int) -> int:
     """Likewise from slot `count` on, within words that are padded by a space. Tokens here are characters."""
-    bits, min_chars, max_chars, window = recipe[0], recipe[6], recipe[7], recipe[8]
+    bits, min_chars, max_chars, window = recipe[0], recipe[5], recipe[6], recipe[7]
     chars, spans, slots, places = buffers
     shift, locate = np.uint64(64 - bits), len(places) > 0
     length, chars[0], spans[0, 0] = 1, 32, 0
@@ -181,7 +172,7 @@ def _code_points(text: str) -> Array:
 
 def _room(lengths: Array, recipe: Recipe) -> Array:
     """The most n-grams that texts of these lengths can have."""
-    words = (lengths + 1 + recipe.opening) * recipe.max_words + lengths * recipe.skips
+    words = (lengths + 1 + recipe.opening) * recipe.max_words
     return words + (np.minimum(lengths, recipe.char_window) + 2) * recipe.max_chars
 
 
@@ -233,12 +224,7 @@ class Located:
                 int(self._char_spans[first, 0]),
                 min(int(self._char_spans[final, 0]) + 1, len(text)),
             )
-        (start, first_end), (final_start, end) = self._word_spans[[first, final]].tolist()
-        name = (
-            f"{text[start:first_end]} … {text[final_start:end]}"
-            if form == GAPPED
-            else text[max(start, 0) : end]
-        )
+        start, end = int(self._word_spans[first, 0]), int(self._word_spans[final, 1])
         before = "‹early› " if form == OPENING else "‹start› " if start < 0 else ""
-        name = before + " ".join(name.split()) + (" ‹end›" if end > len(text) else "")
+        name = before + " ".join(text[max(start, 0) : end].split()) + (" ‹end›" if end > len(text) else "")
         return name if self._keeps_case else name.lower(), max(start, 0), min(end, len(text))

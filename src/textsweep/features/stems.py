@@ -27,7 +27,7 @@ class Stems(dict[str, str]):
     """Maps a run of characters without white space to its stems, with spaces between them."""
 
     def __init__(self, language: str) -> None:
-        with without("scipy", "sklearn", "torch"):
+        with without("scipy.stats", "scipy.sparse", "sklearn", "torch"):
             import spacy
             from nltk.stem.snowball import SnowballStemmer
 

@@ -10,43 +10,45 @@ from textsweep.simd import gather, kernel, product, scatter
 from textsweep.sparse import Array, Rows
 
 LANES = 16
+# The value of the constant feature. At 1, it ties all rows together, which doubles the passes needed.
+INTERCEPT_SCALING = 0.25
+_BIAS_SQUARED = np.float32(INTERCEPT_SCALING**2)
 _MAX_EPOCHS = 1000
+_FAR = -1
 
 
 @kernel
-def _epoch(rows: tuple, order: Array, problem: tuple, state: tuple, tolerance: Array, needed: Array) -> float:
-    """One visit to each row in `order`. Returns the worst projected gradient, as a multiple of the tolerance.
+def _epoch(rows: tuple, order: Array, problem: tuple, state: tuple, unrest: Array) -> None:
+    """One visit to each row in `order`. Its unrest is its worst projected gradient, in tolerances, or _FAR.
 
     sign, ridge, curvature, alpha: [rows, lanes]. weights: [features, lanes]. stretch: [features] or empty.
     """
     indptr, indices, data = rows
-    sign, ridge, curvature, stretch = problem
+    sign, ridge, curvature, stretch, tolerance = problem
     alpha, weights, bias, stretched = state
-    lanes, worst = len(bias), np.float32(0)
+    lanes = len(bias)
     score, step = np.empty(lanes, np.float32), np.empty(lanes, np.float32)
     for i in order:
         start, stop = indptr[i], indptr[i + 1]
         for lane in range(lanes):
             score[lane] = bias[lane]
         gather(indices, data, start, stop, weights, score)
-        moved, near = False, False
+        worst, near = np.float32(0), False
         for lane in range(lanes):
             old = alpha[i, lane]
             gradient = sign[i, lane] * score[lane] - np.float32(1) + ridge[i, lane] * old
             new = max(old - gradient / curvature[i, lane], np.float32(0))
-            worst = max(worst, abs(new - old) * curvature[i, lane] / tolerance[lane])
-            moved |= new != old
-            near |= gradient < np.float32(0.1)
+            worst = max(worst, (abs(gradient) if old > 0 else -gradient) / tolerance[lane])
+            near |= (gradient < np.float32(0.1)) | (old > 0)
             alpha[i, lane], step[lane] = new, (new - old) * sign[i, lane]
-            bias[lane] += step[lane]
-        needed[i] = moved | near
-        if moved and len(stretch):
+            bias[lane] += step[lane] * _BIAS_SQUARED
+        unrest[i] = worst if near else _FAR
+        if worst > 0 and len(stretch):
             for at in range(start, stop):
                 stretched[at - start] = data[at] * stretch[indices[at]]
             scatter(indices[start:stop], stretched, 0, stop - start, weights, step)
-        elif moved:
+        elif worst > 0:
             scatter(indices, data, start, stop, weights, step)
-    return worst
 
 
 def _aligned_zeros(features: int, lanes: int) -> Array:
@@ -59,7 +61,8 @@ def _aligned_zeros(features: int, lanes: int) -> Array:
 def solve(
     rows: Rows, sign: Array, cost: Array, tolerance: Array, squares: Rows, stretch: Array | None, seed: int
 ) -> tuple[Array, Array]:
-    """Per lane, minimizes (sum(w**2 / stretch) + b**2) / 2 + sum(cost * max(0, 1 - sign * (x @ w + b))**2).
+    """Per lane, minimizes sum(cost * max(0, 1 - sign * (x @ w + b))**2) plus half of
+    sum(w**2 / stretch) + (b / INTERCEPT_SCALING)**2.
 
     sign, cost: [rows, lanes]. squares: the rows with each value squared. Returns w [features, lanes] and b.
     """
@@ -69,16 +72,34 @@ def solve(
     tolerance = np.pad(tolerance.astype(np.float32), (0, spare), "edge")
     ridge = 0.5 / cost
     norms = product(squares, (np.ones(rows.width) if stretch is None else stretch)[:, None])
-    problem = sign, ridge, norms + 1 + ridge, np.empty(0, np.float32) if stretch is None else stretch
+    problem = (
+        sign,
+        ridge,
+        norms + _BIAS_SQUARED + ridge,
+        np.empty(0, np.float32) if stretch is None else stretch,
+        tolerance,
+    )
     weights, bias = _aligned_zeros(rows.width, lanes + spare), np.zeros(lanes + spare, np.float32)
     state = np.zeros_like(sign), weights, bias, np.empty(np.diff(rows.indptr).max(), np.float32)
 
-    # Rows far beyond the margin in every lane are left out until the rest has settled, then checked again.
-    random, needed = np.random.default_rng(seed), np.ones(len(rows), bool)
+    random, unrest = np.random.default_rng(seed), np.zeros(len(rows), np.float32)
+
+    def visit(chosen: Array) -> None:
+        _epoch(rows.arrays, random.permutation(chosen), problem, state, unrest)
+
     for _ in range(_MAX_EPOCHS):
-        order = random.permutation(np.flatnonzero(needed))
-        if _epoch(rows.arrays, order, problem, state, tolerance, needed) <= 1:
-            if len(order) == len(rows):
+        # Rows far beyond the margin in every lane are left out until the rest has settled, then checked again.
+        visit(chosen := np.flatnonzero(unrest != _FAR))
+        if unrest.max() <= 1:
+            if len(chosen) == len(rows):
                 break
-            needed[:] = True
+            unrest[:] = 0
+            continue
+        # A few rows, such as near copies with different labels, need a hundred times the visits of the rest.
+        count = max(len(chosen) // 8, 16)
+        while count >= 4:
+            chosen = chosen[unrest[chosen] >= np.sort(unrest[chosen])[-count:][0]][:count]
+            visit(chosen)
+            visit(chosen)
+            count //= 2
     return weights[:, :lanes], bias[:lanes]

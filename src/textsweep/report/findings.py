@@ -5,9 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from textsweep.errors import listing
-from textsweep.evaluation.ranking import is_numeric, spelled
+from textsweep.evaluation.ranking import Entry, is_numeric, spelled
 from textsweep.report.names import shortened
 from textsweep.report.results import Results
+from textsweep.settings.data import sweep_folder
+from textsweep.storage import read_json
 
 
 def findings(results: Results) -> list[str]:
@@ -58,7 +60,11 @@ def _weak_class(results: Results) -> Iterator[str]:
 
 def _grid_edges(results: Results) -> Iterator[str]:
     for member in results.choice["members"]:
-        for name, value in member["point"].items():
+        entries = [
+            Entry(**point)
+            for point in read_json(results.folder / sweep_folder(member["sweep"]) / "points.json")
+        ]
+        for name, value in min(entries, key=lambda entry: entry.rank).point.items():
             values = results.dataset.sweeps[member["sweep"]].grid[name]
             exempt = name == "tol" or (name == "passes" and value == 1)
             if len(values) > 1 and is_numeric(values) and value in (min(values), max(values)) and not exempt:

@@ -22,10 +22,14 @@ def shortened(text: str, most: int) -> str:
 
 
 def model_name(members: list[dict[str, Any]]) -> str:
+    if len(members) > 2:
+        return (
+            "a blend of " + ", ".join(item["sweep"] for item in members[:-1]) + f" and {members[-1]['sweep']}"
+        )
     names = [
         item["sweep"] + (f" ({described(item['params'])})" if item["params"] else "") for item in members
     ]
-    return names[0] if len(names) == 1 else "a blend of " + ", ".join(names[:-1]) + f" and {names[-1]}"
+    return "a blend of " * (len(names) > 1) + " and ".join(names)
 
 
 def with_interval(value: float, interval: list[float]) -> str:

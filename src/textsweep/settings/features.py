@@ -53,7 +53,6 @@ class Ngrams:
     kind: Literal["ngrams"] = "ngrams"
     bits: Bits = 24
     max_words: Length = 2
-    skips: UpToEight = 0
     opening: Annotated[int, Interval(ge=0, le=100)] = 0
     min_chars: Length = 2
     max_chars: UpToEight = 4

@@ -25,7 +25,7 @@ class Logistic(Weighted):
 @settings
 class Svm(Weighted):
     C: Positive = 1.0
-    tol: Positive = 0.03
+    tol: Positive = 0.2
 
 
 @settings
@@ -56,7 +56,7 @@ class AveragedPerceptron(Weighted):
 @settings
 class OnlineLogistic(Weighted):
     passes: Passes = 10
-    learning_rate: Positive = 0.05
+    learning_rate: Positive = 0.1
 
 
 @dataclass(frozen=True)

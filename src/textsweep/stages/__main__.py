@@ -2,7 +2,6 @@
 
 import errno
 import os
-import resource
 import signal
 import sys
 import tempfile
@@ -53,11 +52,8 @@ def main(job: str, log: str, threads: str, parent: str) -> int:
             import_module(f"textsweep.stages.{order['stage']}").run(
                 Path(order["folder"]), **order["settings"]
             )
-            peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (
-                10**6 if sys.platform == "darwin" else 1e6 / 1024
-            )
             notes = "".join(f"warning: {item.message}\n" for item in warned)
-            joblog.write_success(Path(log), f"{job}\n{notes}", time.perf_counter() - began, peak)
+            joblog.write_success(Path(log), f"{job}\n{notes}", time.perf_counter() - began)
         except Exception as error:
             with suppress(OSError):
                 joblog.write_failure(Path(log), f"{job}\n{traceback.format_exc()}", _cause(error))

@@ -1,12 +1,11 @@
 """Ranks all points and blends, and names the winner."""
 
-from dataclasses import asdict
 from pathlib import Path
 
 from textsweep.corpus.split import Parts
 from textsweep.evaluation.folder import ModelFolder, rounded
 from textsweep.evaluation.ranking import Entry, described
-from textsweep.evaluation.selection import Candidate, blend_candidates
+from textsweep.evaluation.selection import blend_candidates, single
 from textsweep.settings.data import sweep_folder
 from textsweep.settings.learners import Sweep
 from textsweep.storage import clear, read_json, write_json
@@ -14,16 +13,15 @@ from textsweep.tables import write_records
 
 
 def run(folder: Path, sweeps: dict[str, Sweep], select_by: str, blend: bool) -> None:
-    parts, entries, candidates = Parts.open(folder / "split"), list[Entry](), list[Candidate]()
-    for name in sweeps:
+    parts, entries, candidates, blendable = Parts.open(folder / "split"), list[Entry](), [], []
+    for name, sweep in sweeps.items():
         own = ModelFolder(folder / sweep_folder(name), parts)
         entries += (points := [Entry(**point) for point in read_json(own.path / "points.json")])
-        candidates.append(Candidate(min(points, key=lambda entry: entry.rank), {name: 1.0}, own.outcomes()))
-    bests = {best.entry.sweep: best for best in candidates}
-    if blend:  # a model that goes on from another has that one's columns, which fit no other's
-        free = {name: best.outcomes for name, best in bests.items() if not sweeps[name].start_from}
-        candidates += (blended := blend_candidates(free, select_by))
-        entries += [candidate.entry for candidate in blended]
+        candidates.append(single(min(points, key=lambda entry: entry.rank), own.outcomes()))
+        if blend and not sweep.start_from:  # a model that goes on from another has that one's columns
+            blendable.append(single(min(points, key=lambda entry: entry.log_loss), own.outcomes("surest")))
+    candidates += (blended := blend_candidates(blendable, select_by))
+    entries += [candidate.entry for candidate in blended]
     winner = min(candidates, key=lambda candidate: candidate.entry.rank)
 
     def row(rank: int, entry: Entry) -> dict[str, object]:
@@ -41,9 +39,5 @@ def run(folder: Path, sweeps: dict[str, Sweep], select_by: str, blend: bool) -> 
     write_records(folder / "leaderboard.tsv", leaderboard)
     write_json(folder / "selected" / "leaderboard.json", leaderboard)
     ModelFolder(folder / "selected", parts).write_outcomes(winner.outcomes)
-    members = [
-        {"sweep": name, "point": bests[name].entry.point, "scale": scale}
-        for name, scale in winner.scales.items()
-    ]
-    choice = {"members": members, "temperature": winner.outcomes["valid"].temperature} | asdict(winner.entry)
+    choice = {"members": winner.members, "temperature": winner.outcomes["valid"].temperature}
     write_json(folder / "selected" / "choice.json", choice)

@@ -42,6 +42,7 @@ def run(
     metrics = figures(parts, found.outcomes, corpus.classes, judging.beta)
     write_json(path / "metrics.json", {"members": members, "temperature": temperature} | metrics)
     own.write_outcomes(found.outcomes)
+    own.write_outcomes(found.surest, "surest")
     own.write_confusion(found.outcomes, corpus.classes)
     own.write_weights(found.model)
     if name == BASELINE:
