@@ -17,10 +17,17 @@ from textsweep.model.corpus import View
 from textsweep.model.model import Model
 from textsweep.model.training import Member, fit_members
 from textsweep.settings.checking import as_list, checked
-from textsweep.settings.data import Judging, Seed
+from textsweep.settings.data import Metric, Seed
 from textsweep.settings.defaults import DEFAULTS
 from textsweep.settings.sweeps import parse_features, parse_sweep
+from textsweep.settings.types import settings
 from textsweep.sparse import Array
+
+
+@settings
+class _Choices:
+    select_by: Metric
+    seed: Seed
 
 
 class TextClassifier(ClassifierMixin, BaseEstimator):
@@ -57,14 +64,12 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         features = {name: parse_features(raw, "features") for name, raw in defined.items()}
         raw = {"features": list(given), "learner": self.learner, "params": self.params or {}}
         sweep = parse_sweep(raw | ({"grid": self.grid} if self.grid else {}), type(self).__name__, features)
-        select_by, seed = (
-            checked(Judging, {"select_by": self.select_by}, "").select_by,
-            checked(Seed, self.seed, "seed"),
-        )  # type: ignore[arg-type, var-annotated]
+        own = checked(_Choices, {"select_by": self.select_by, "seed": self.seed}, "")
+        select_by, seed = own.select_by, own.seed
 
         texts, labels = as_texts(X), y if isinstance(y, str) else list(y)
         names = as_labels(labels)
-        self.classes_, first, numbers = np.unique(labels, return_index=True, return_inverse=True)  # type: ignore[call-overload]
+        self.classes_, first, numbers = np.unique(labels, return_index=True, return_inverse=True)
         classes = [names[at] for at in first]
         if not 1 < len(classes) <= limits.CLASSES or len(set(classes)) < len(classes):
             raise InputError(f"y must hold 2 to {limits.CLASSES:,} classes that differ by more than spaces.")

@@ -7,5 +7,5 @@ CLASSES = 2_000
 JSON_DEPTH = 100
 UNPACKED_BYTES = 100 * 10**9
 UNPACKED_RATIO = 200  # text packs about four to one
-UNPACKED_GRACE_BYTES = 100 * 10**6  # below this size, any ratio passes
+UNPACKED_GRACE_BYTES = 20 * 10**6  # below this size, any ratio passes
 GRID_POINTS = 2_000

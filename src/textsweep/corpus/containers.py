@@ -17,7 +17,7 @@ from textsweep import limits
 from textsweep.corpus.checksum import files_in
 from textsweep.errors import InputError
 
-Opener = Callable[[], AbstractContextManager[IO[bytes]]]
+Opener = Callable[[], AbstractContextManager[IO[Any]]]  # of bytes
 
 _TAR = (".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tbz2", ".tar.xz", ".txz")
 _CODECS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}

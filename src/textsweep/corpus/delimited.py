@@ -53,7 +53,7 @@ def _layout(stream: Stream, source: Source, wanted: Wanted, head: list[str]) -> 
     quote = source.quote if source.quote and source.quote != "none" else '"'
     tried = []
     for delimiter in source.delimiter or SUFFIXES.get(stream.suffix, "\t,;|"):
-        dialect = {"delimiter": delimiter, "quotechar": quote}
+        dialect: Dialect = {"delimiter": delimiter, "quotechar": quote}
         rows = [next(csv.reader([line[:100_000]], skipinitialspace=True, **dialect), []) for line in head]
         if len(wanted.names) == 1 and stream.suffix not in SUFFIXES and not source.columns:
             rows = rows[:1]  # further down in plain text, the column's name is just a word
@@ -122,8 +122,8 @@ class _Table:
         for style in {}, {"escape": "\\"}, {"padded": True}:
             try:
                 swallowed = self._swallowing_line(style)
-            except _QuoteError as fault:
-                faults.append(fault)
+            except _QuoteError as error:
+                faults.append(error)
                 continue
             if swallowed is None:
                 return self.quoted(style)

@@ -1,7 +1,7 @@
 """A folder per class, with a file per text."""
 
 from collections.abc import Iterator
-from os.path import commonprefix
+from posixpath import commonpath
 
 from textsweep import limits
 from textsweep.corpus.containers import Opener, stream, too_long
@@ -24,7 +24,10 @@ def layout(names: list[str]) -> dict[str, tuple[str, str]]:
     """Each text's label and part. Loose files beside the class folders are no texts, unless there is nothing else."""
     paths = [name.split("/") for name in names]
     deepest = max(map(len, paths), default=0)
-    root = len(commonprefix([path[:-1] for path in paths if len(path) > min(1, deepest - 1)]))
+    shared = commonpath(
+        ["/".join(path[:-1]).lstrip("/") for path in paths if len(path) > min(1, deepest - 1)] or [""]
+    )
+    root = shared.count("/") + bool(shared)
     inner = {name: path[root:-1] for name, path in zip(names, paths, strict=True)}
     if not any(inner.values()):
         return dict.fromkeys(names, ("", ""))

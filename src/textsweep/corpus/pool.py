@@ -4,7 +4,7 @@ from array import array
 from dataclasses import asdict, dataclass
 from hashlib import blake2b
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -47,7 +47,7 @@ class Pool:
 
 def gather(sources: dict[str, Source], columns: Columns, folder: Path) -> Accounting:
     accounting, spellings, classes = Accounting(), dict[str, int](), set[str]()
-    fields = {name: array(code) for name, code in _FIELDS.items()}  # type: ignore[var-annotated]
+    fields: dict[str, Any] = {name: array(code) for name, code in _FIELDS.items()}
     spelling, text, group, order, part, size = (field.append for field in fields.values())
     numbers = {name: number for number, name in enumerate(PARTS)}
     with writing(folder / "texts.txt", "wb") as file:
@@ -57,10 +57,7 @@ def gather(sources: dict[str, Source], columns: Columns, folder: Path) -> Accoun
                     spellings[row.label] = len(spellings)
                     classes.add(label_key(row.label))
                     if len(classes) > limits.CLASSES:
-                        raise InputError(
-                            f"{source.path}: {columns.label!r} has more than the limit of {limits.CLASSES:,} distinct "
-                            f"values in {accounting.kept:,} rows. Is it the column of labels? Else merge rare classes."
-                        )
+                        check_classes(source.path, columns, list(spellings), accounting.kept)
                 spelling(spellings[row.label])
                 text(identity := text_identity(row.text))
                 group(_digest(f"\n{row.group}") if row.group else identity)
@@ -82,6 +79,11 @@ def check_classes(files: str, columns: Columns, labels: list[str], rows: int) ->
         raise InputError(
             f"{files}: every row has the label {labels[0]!r}, and one class leaves nothing to learn. "
             "Add rows of another class, or check `label` and `keep`."
+        )
+    if classes > limits.CLASSES:
+        raise InputError(
+            f"{files}: {columns.label!r} has more than the limit of {limits.CLASSES:,} distinct values in {rows:,} "
+            "rows. Set `label` to a column whose values repeat, or merge rare classes."
         )
     if rows >= 10 and classes > 0.8 * rows:
         raise InputError(

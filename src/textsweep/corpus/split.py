@@ -76,7 +76,7 @@ def write_split(pool_folder: Path, split: Split, seed: int, grouped: bool, folde
     number = {key: at for at, key in enumerate(keys)}
     class_of = np.array([number[label_key(spelling)] for spelling in pool.spellings], np.int32)
     labels, unit = class_of[pool.spelling], pool.group if split.by == "group" else pool.text
-    shares = np.array([split.train, split.valid, split.test])
+    shares: Any = np.array([split.train, split.valid, split.test])
 
     def dealt(rows: Array, shares: Any, seed: int) -> Array:
         if split.by == "order":
@@ -103,7 +103,7 @@ def write_split(pool_folder: Path, split: Split, seed: int, grouped: bool, folde
     members = [rows[shuffled(pool.text[rows], labels[rows], seed)] for rows in members]
     _write_texts(pool_folder / "texts.txt", pool.size, members, classes, labels, folder)
     order = np.concatenate(members)
-    arrays = {"labels": labels, "part": part, "unit": unit, "fold": fold, "half": half}
+    arrays: dict[str, Array] = {"labels": labels, "part": part, "unit": unit, "fold": fold, "half": half}
     arrays |= {"other": other, "other_unit": other_unit}
     with writing(folder / "split.npz", "wb") as file:
         np.savez(file, allow_pickle=False, **{name: values[order] for name, values in arrays.items()})

@@ -81,6 +81,24 @@ def read_parquet(stream: Stream, source: Source, wanted: Wanted) -> Iterator[Rec
             yield f"row {number}", as_strings(stream.name, f"row {number}", list(row), wanted)
 
 
+def _sheet_rows(book: Any, name: str, merges: bool) -> Iterator[tuple[int, list[str]]]:
+    """A cell that is merged down over several rows, as labels often are, stands in each of them."""
+    sheet = book.get_sheet_by_name(name, load_merged_cells=merges)
+    if not sheet.start:
+        return
+    ranges = sheet.merged_cell_ranges if merges else []
+    starts, merged_until = dict[int, dict[int, int]](), dict[int, int]()
+    for (top, left), (bottom, _) in ranges:
+        starts.setdefault(top, {})[left - sheet.start[1]] = bottom
+    above: list[str] = []
+    for number, row in enumerate(sheet.iter_rows()):
+        above = [
+            above[at] if merged_until.get(at, -1) >= number else _cell(cell) for at, cell in enumerate(row)
+        ]
+        merged_until |= starts.get(number, {})
+        yield number + 1, list(above)
+
+
 def read_spreadsheet(stream: Stream, source: Source, wanted: Wanted) -> Iterator[Record]:
     from python_calamine import CalamineWorkbook
 
@@ -96,7 +114,7 @@ def read_spreadsheet(stream: Stream, source: Source, wanted: Wanted) -> Iterator
         )
     tables, seen = {}, []
     for name in [source.sheet] if source.sheet else book.sheet_names:
-        rows = enumerate((list(map(_cell, row)) for row in book.get_sheet_by_name(name).iter_rows()), 1)
+        rows = _sheet_rows(book, name, merges=stream.suffix != ".ods")
         head = list(islice(rows, HEAD_ROWS))
         cells = [row for _, row in head]
         seen += likely_header(cells, source.columns)

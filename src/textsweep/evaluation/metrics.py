@@ -29,7 +29,7 @@ def macro(values: Array, predicted: Array, actual: Array) -> Array:
 def auc(values: Array, positive: Array) -> float:
     """The chance that a positive row outranks a negative one, with ties counting half."""
     negatives, positives = np.sort(values[~positive]), np.sort(values[positive])
-    below = sum(np.searchsorted(negatives, positives, side).sum() for side in ("left", "right"))  # type: ignore[call-overload]
+    below = np.searchsorted(negatives, positives).sum() + np.searchsorted(negatives, positives, "right").sum()
     return float(below / 2 / len(negatives) / len(positives))
 
 

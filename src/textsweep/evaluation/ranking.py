@@ -43,6 +43,8 @@ def spelled(value: Any) -> str:
     """A parameter's value, as config.yaml would have it."""
     if isinstance(value, dict):
         return "{" + ", ".join(f"{key}: {spelled(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, list):
+        return f"[{', '.join(map(spelled, value))}]"
     if value is None or isinstance(value, bool):
         return str(value).lower()
     return f"{value:.12g}" if isinstance(value, float) else str(value)

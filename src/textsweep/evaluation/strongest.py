@@ -30,7 +30,7 @@ def strongest(model: Weights, examples: Iterable[Sequence[str]]) -> list[dict[st
                 (label, end, rank, int(column), weights[column])
                 for rank, column in enumerate(_highest(sign * weights), 1)
             ]
-    columns, names = np.array(sorted({column for *_, column, _ in found}), int), {}
+    columns, names = np.array(sorted({column for *_, column, _ in found}), int), dict[int, str]()
     for name, span in model.spans().items():
         own = columns[(span.start <= columns) & (columns < span.stop)] - span.start
         names |= {

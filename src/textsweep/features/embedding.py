@@ -17,7 +17,7 @@ from textsweep.sparse import Array, Rows
 try:
     import onnxruntime
     from huggingface_hub import hf_hub_download
-    from tokenizers import Tokenizer
+    from tokenizers import Tokenizer, Truncation
 except ImportError as error:
     raise InputError(
         f"Embeddings need {error.name}. In textsweep's folder, run: pip install '.[embeddings]'"
@@ -42,7 +42,8 @@ def _file(model: str, *names: str) -> Path:
             except Exception as error:  # the hub's client raises its HTTP library's errors beside its own
                 cause = type(error).__name__
     raise InputError(
-        f"{model}: this is no folder, and Hugging Face gave no {names[0]} for it ({cause}). Check the name and the network."
+        f"{model}: this is no folder, and Hugging Face gave no {names[0]} for it ({cause}). "
+        "Check the name and the network."
     )
 
 
@@ -62,12 +63,11 @@ class _Transformer:
         options.intra_op_num_threads = 1  # batches run side by side instead
         tokenizer, weights = _file(model, "tokenizer.json"), _weights(model)
         try:
-            self.tokenizer = Tokenizer.from_file(str(tokenizer))
+            self.tokenizer = Tokenizer.from_file(tokenizer).compile()
             self.session = onnxruntime.InferenceSession(weights, options, ["CPUExecutionProvider"])
         except Exception as error:  # both libraries raise plain exceptions
             raise InputError(f"{model}: the model cannot be loaded ({error}). Fetch it again.") from None
-        self.tokenizer.no_padding()
-        self.tokenizer.enable_truncation(max_tokens)
+        self.truncation = Truncation(max_tokens)
         self.most_chars = max_tokens * _MOST_CHARS_PER_TOKEN
 
     def _run(self, ids: Array) -> Array:
@@ -87,7 +87,7 @@ class _Transformer:
         plain = (
             " ".join(text.split())[: self.most_chars].encode(errors="replace").decode() for text in texts
         )
-        ids = [self.tokenizer.encode(text).ids for text in plain]
+        ids = [self.tokenizer.encode(text, padding=None, truncation=self.truncation).ids for text in plain]
         lengths = np.array(list(map(len, ids)))
         batches = [
             batch

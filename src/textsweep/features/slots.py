@@ -13,9 +13,11 @@ from textsweep.simd import kernel
 from textsweep.sparse import Array, Rows
 
 
-@intrinsic
-def _bit_count(_: Any, value: Any) -> Any:
+def _population_count(_: Any, value: Any) -> Any:
     return value(value), lambda context, builder, signature, values: builder.ctpop(values[0])
+
+
+_bit_count: Any = intrinsic(_population_count)
 
 
 @kernel

@@ -31,8 +31,9 @@ class Stems(dict[str, str]):
             import spacy
             from nltk.stem.snowball import SnowballStemmer
 
-        self._split = spacy.blank("xx" if language in _NEED_A_PACKAGE else language).tokenizer
-        self._split.vocab.lex_attr_getters = {}  # shapes and the like: most of spaCy's time on a new word
+        pipeline = spacy.blank("xx" if language in _NEED_A_PACKAGE else language)
+        self._split = pipeline.tokenizer
+        pipeline.vocab.lex_attr_getters = {}  # shapes and the like: most of spaCy's time on a new word
         self._stem = cache(SnowballStemmer(_SNOWBALL[language]).stem if language in _SNOWBALL else str)
         self._lock = threading.Lock()
 

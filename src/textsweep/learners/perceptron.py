@@ -29,17 +29,17 @@ def _learn(
         if guess != label:
             errors += 1
             for side in range(2):
-                k = (np.int64(guess) if side else np.int64(label)) - np.int64(columns == 1)
+                column = (np.int64(guess) if side else np.int64(label)) - np.int64(columns == 1)
                 step = -cost[label] if side else cost[label]
-                if k < 0:  # the first of two classes has no column
+                if column < 0:  # the first of two classes has no column
                     continue
                 for at in range(indptr[i], indptr[i + 1]):
-                    weights[indices[at], k] += step * data[at]
+                    weights[indices[at], column] += step * data[at]
                 if len(lag):
                     for at in range(indptr[i], indptr[i + 1]):
-                        lag[indices[at], k] += clock[0] * step * data[at]
-                    bias[k] += step
-                    lag[-1, k] += clock[0] * step
+                        lag[indices[at], column] += clock[0] * step * data[at]
+                    bias[column] += step
+                    lag[-1, column] += clock[0] * step
         clock[0] += 1
     return errors
 

@@ -45,7 +45,7 @@ def save(model: Model, path: Path) -> None:
 def load(path: str | Path) -> Model:
     """Opens a model.npz. Nothing in the file is ever run."""
     try:
-        file = Path(path).expanduser().open("rb")  # noqa: SIM115
+        file = Path(path).expanduser().open("rb")
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}. Name a model.npz from results/.") from None
     with file:
@@ -71,7 +71,8 @@ def _restore(path: str | Path, arrays: Mapping[str, Array]) -> Model:
         raise _foreign(path)
     if (version := int(arrays["format_version"])) > FORMAT_VERSION:
         raise InputError(
-            f"{path}: the model has format {version}, and this textsweep reads up to {FORMAT_VERSION}. Upgrade textsweep."
+            f"{path}: the model has format {version}, and this textsweep reads up to {FORMAT_VERSION}. "
+            "Upgrade textsweep."
         )
     header = json.loads(unpack_text(arrays["textsweep"]))
     encoders = {

@@ -58,7 +58,9 @@ def blended(members: Iterable[tuple[float, Weights]]) -> Weights:
     encoders = dict(
         sorted({name: encoder for part in parts for name, encoder in part.encoders.items()}.items())
     )
-    bias = sum(np.float32(scale) * part.linear.bias for scale, part in zip(scales, parts, strict=True))
+    bias = np.sum(
+        [np.float32(scale) * part.linear.bias for scale, part in zip(scales, parts, strict=True)], 0
+    )
     weights = np.zeros((sum(encoder.width for encoder in encoders.values()), len(bias)), np.float32)
     blend = Weights(encoders, parts[0].classes, Linear(weights, bias))
     for scale, part in zip(scales, parts, strict=True):

@@ -4,13 +4,12 @@ import hashlib
 from functools import cache
 from pathlib import Path
 
-import textsweep
 from textsweep.version import versions
 
 
 @cache
 def code_digest() -> str:
-    digest, package = hashlib.sha256(repr(versions()).encode()), Path(textsweep.__file__).parent
+    digest, package = hashlib.sha256(repr(versions()).encode()), Path(__file__).parents[1]
     for path in sorted(package.rglob("*")):
         if path.suffix in (".py", ".html", ".css", ".js"):
             digest.update(f"\0{path.relative_to(package)}\0".encode() + path.read_bytes())

@@ -48,7 +48,7 @@ def drawing(
         (left / width, bottom / height, 1 - (left + right) / width, 1 - (bottom + top) / height)
     )
     canvas.draw()
-    image = Image.frombuffer("RGBA", canvas.get_width_height(), canvas.buffer_rgba())  # type: ignore[arg-type]
+    image = Image.frombuffer("RGBA", canvas.get_width_height(), canvas.buffer_rgba())
     with writing(path, "wb") as file:  # a palette is a third of the size, and quicker to pack
         image.convert("RGB").quantize(method=Image.Quantize.FASTOCTREE).save(file, "png")
 
@@ -56,7 +56,7 @@ def drawing(
 @contextmanager
 def chart(path: Path, title: str, x: str, y: str) -> Iterator[Axes]:
     with drawing(path, 5.8, 3.9, (0.85, 0.6, 0.25, 0.7)) as axes:
-        axes.set(xlabel=legible(x), ylabel=y)
+        axes.set(xlabel=legible(x, 56), ylabel=y)
         axes.set_title(legible(title, 56), y=1.1)
         axes.grid(True)
         yield axes
@@ -99,7 +99,7 @@ def _drawable(character: str) -> str:
         return character
     for font in _fonts():
         if font.get_char_index(ord(character)):
-            font_manager.fontManager.addfont(font.fname)
+            font_manager.fontManager.addfont(str(font.fname))
             matplotlib.rcParams["font.family"] = [*families, font.family_name]
             return character
     return f"‹{ord(character):X}›"

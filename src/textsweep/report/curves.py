@@ -34,7 +34,7 @@ def _is_geometric(values: list[float]) -> bool:
 
 def _log_axis(axes: Axes, values: Sequence[float]) -> None:
     axes.set_xscale("log")
-    if len(values) <= 8:
+    if len(values) * max(len(f"{value:g}") for value in values) <= 44:
         axes.set_xticks(values)
     axes.xaxis.set_major_formatter(
         FuncFormatter(lambda value, _: f"{value:,.0f}" if value >= 100 else f"{value:.3g}")
@@ -102,12 +102,10 @@ def passes_curve(path: Path, name: str, passes: Sequence[Pass]) -> None:
         )
         axes.set_ylim(bottom=0)
         axes.xaxis.set_major_locator(MaxNLocator(integer=True))
-        rows = passes[0].rows
         axes.set_position((0.14, 0.15, 0.72, 0.67))
-        accuracy = axes.secondary_yaxis(
-            "right", functions=(lambda errors: 1 - errors / rows, lambda share: (1 - share) * rows)
-        )  # type: ignore[arg-type, operator]
-        accuracy.set_ylabel("running accuracy")
+        rows = passes[0].rows
+        both_ways: Any = lambda errors: 1 - errors / rows, lambda share: (1 - share) * rows
+        axes.secondary_yaxis("right", functions=both_ways).set_ylabel("running accuracy")
 
 
 def reliability_plot(path: Path, test: Outcome) -> None:
@@ -133,7 +131,7 @@ def coverage_plot(path: Path, outcomes: dict[str, Outcome]) -> None:
         for part, outcome in outcomes.items():
             _, coverage, accuracy = trade_off(outcome.confidence, outcome.right)
             shown = np.unique(np.searchsorted(coverage, np.linspace(0.05, 1, 200)))
-            axes.plot(coverage[shown], accuracy[shown], **_STYLES[part] | {"markevery": [-1], "label": part})
+            axes.plot(coverage[shown], accuracy[shown], markevery=[-1], label=part, **_STYLES[part])
         axes.set_xlim(0, 1.02)
 
 

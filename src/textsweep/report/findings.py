@@ -59,26 +59,32 @@ def _weak_class(results: Results) -> Iterator[str]:
 
 
 def _grid_edges(results: Results) -> Iterator[str]:
-    for member in results.choice["members"]:
+    """Where the curve has gone flat, or the parameter only buys precision, a wider grid would find nothing."""
+    for sweep in (member["sweep"] for member in results.choice["members"]):
         entries = [
-            Entry(**point)
-            for point in read_json(results.folder / sweep_folder(member["sweep"]) / "points.json")
+            Entry(**point) for point in read_json(results.folder / sweep_folder(sweep) / "points.json")
         ]
-        for name, value in min(entries, key=lambda entry: entry.rank).point.items():
-            values = results.dataset.sweeps[member["sweep"]].grid[name]
-            exempt = name == "tol" or (name == "passes" and value == 1)
-            if len(values) > 1 and is_numeric(values) and value in (min(values), max(values)) and not exempt:
-                way = "lower" if value == min(values) else "higher"
-                yield f"The best {name} of {member['sweep']}, {spelled(value)}, is at the edge of its grid. Try {way} values."
+        best = min(entries, key=lambda entry: entry.rank)
+        for name, values in results.dataset.sweeps[sweep].grid.items():
+            if len(values) < 2 or not is_numeric(values) or name == "tol":
+                continue
+            ordered = sorted(values)
+            for way, edge, inner in ("lower", *ordered[:2]), ("higher", *ordered[:-3:-1]):
+                beside = next(entry for entry in entries if entry.point == best.point | {name: inner})
+                rising = beside.rank[0] - best.rank[0] > 0.002 or beside.log_loss > 1.01 * best.log_loss
+                if best.point[name] == edge and rising and (name, edge) != ("passes", 1):
+                    yield f"The best {name} of {sweep}, {spelled(edge)}, is at the edge of its grid. Try {way} values."
 
 
 def _data_faults(results: Results) -> Iterator[str]:
     audit, rows = results.audit, results.metrics["accounting"]
     missing = audit["missing_classes"]
     if unlearned := [name for name in missing["train"] if name in missing["valid"]]:
-        yield f"Only test has {listing(map(results.shown, unlearned), 3)}. The model cannot give these, and they count as mistakes."
+        names = listing(map(results.shown, unlearned), 3)
+        yield f"Only test has {names}. The model cannot give these, and they count as mistakes."
     if missing["test"]:
-        yield f"Test has no row of {listing(map(results.shown, missing['test']), 3)}, so the score says nothing of these."
+        names = listing(map(results.shown, missing["test"]), 3)
+        yield f"Test has no row of {names}, so the score says nothing of these."
     if (conflicts := audit["texts_with_several_labels"]) > 0.002 * rows["kept"]:
         yield f"Identical texts carry different labels in {conflicts:,} cases."
     if (dropped := rows["without_label"] + rows["without_text"]) > 0.02 * rows["kept"]:
@@ -118,4 +124,5 @@ def more_labels(results: Results) -> str:
         if gain > max(0.005, noise)
         else "That is too little to say that more labels would help."
     )
-    return f"From {before['rows']:,} to {now['rows']:,} training rows, accuracy on valid changed by {100 * gain:+.1f} points. {verdict}"
+    rows = f"From {before['rows']:,} to {now['rows']:,} training rows"
+    return f"{rows}, accuracy on valid changed by {100 * gain:+.1f} points. {verdict}"

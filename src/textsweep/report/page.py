@@ -3,7 +3,7 @@
 import base64
 import time
 from dataclasses import asdict
-from itertools import cycle, islice
+from itertools import cycle, islice, permutations
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +22,7 @@ from textsweep.report import curves, examples, findings, names
 from textsweep.report.classes import MOST_CLASSES, most_confused
 from textsweep.report.results import Results
 from textsweep.settings.data import OperatingPoint, sweep_folder
+from textsweep.sparse import Array
 from textsweep.storage import read_json, write_lines
 from textsweep.version import versions
 
@@ -48,7 +49,7 @@ def write_page(results: Results) -> None:
     )
     pages.filters |= {
         "label": lambda label: names.shortened(results.shown(label), 120),
-        "figure": lambda value, digits=3: "–" if value is None else f"{value:.{digits}f}",
+        "figure": _figure,
         "count": "{:,}".format,
         "percent": lambda value: "–" if value is None else f"{value:.1%}",
         "clipped": examples.clipped,
@@ -68,6 +69,7 @@ def write_page(results: Results) -> None:
         leaderboard=leaderboard[:_LEADERS],
         points=len(leaderboard),
         confused=confused.tolist(),
+        commonest=_commonest_mistakes(test.confusion, confused),
         cell_texts=examples.cell_texts(results, test, confused),
         mistakes=examples.mistakes(results, test, model),
         strongest=_strongest(selected.path),
@@ -82,6 +84,10 @@ def write_page(results: Results) -> None:
     write_lines(folder / "report.html", [page])
 
 
+def _figure(value: float | None, digits: int = 3) -> str:
+    return "–" if value is None else f"{value:.{digits}f}"
+
+
 def _embedded(image: Path) -> str:
     return "data:image/png;base64," + base64.b64encode(image.read_bytes()).decode()
 
@@ -93,6 +99,11 @@ def _sweep_plots(results: Results) -> dict[str, str]:
         for name, sweep in results.dataset.sweeps.items()
     }
     return {name: file for name, file in plots.items() if (results.folder / file).exists()}
+
+
+def _commonest_mistakes(confusion: Array, shown: Array) -> list[tuple[int, int]]:
+    cells = [(row, column) for row, column in permutations(shown.tolist(), 2) if confusion[row, column]]
+    return sorted(cells, key=lambda cell: -confusion[cell])[:6]
 
 
 def _strongest(folder: Path) -> dict[str, list[dict[str, Any]]]:

@@ -20,7 +20,8 @@ def summary(results: Results) -> Iterator[str]:
         ),
         (
             "against",
-            f"baseline {results.baseline['test']['accuracy']:.3f}, majority class {metrics['majority']['accuracy']:.3f}",
+            f"baseline {results.baseline['test']['accuracy']:.3f}, "
+            f"majority class {metrics['majority']['accuracy']:.3f}",
         ),
         *(
             ("note", sentence)
@@ -30,7 +31,7 @@ def summary(results: Results) -> Iterator[str]:
     if results.dataset.predict:
         counts = read_json(results.folder / "predictions.json")
         named = [
-            f"{count:,} {shortened(results.shown(label), 40) or 'abstained'}"
+            f"{shortened(results.shown(label), 40) or 'abstained'}: {count:,}"
             for label, count in counts.items()
         ]
         lines.append(("predicted", f"{', '.join(named)}, in {results.folder}/predictions.csv"))

@@ -10,7 +10,7 @@ from textsweep.errors import InputError, suggestion
 
 T = TypeVar("T")
 
-_adapter = cache(TypeAdapter)
+_adapter: Any = cache(TypeAdapter)
 
 
 def checked(cls: type[T], raw: Any, key: str) -> T:

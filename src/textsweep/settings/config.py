@@ -192,10 +192,10 @@ def _dataset(raw: Any, shared: dict[str, Any], name: str) -> Dataset:
 
 
 def _sources(entry: _Entry, form: dict[str, Any], key: str) -> dict[str, Source]:
-    given = {
+    given: dict[str, Any] = {
         name: value for name, value in (("path", entry.path), ("member", entry.member)) if value is not None
     }
-    by_part = {name: value for name, value in given.items() if isinstance(value, dict)}
+    by_part: dict[str, Any] = {name: value for name, value in given.items() if isinstance(value, dict)}
     parts = sorted({part for value in by_part.values() for part in value}) if by_part else ["all"]
     for name, value in by_part.items():
         for part in sorted(value.keys() - set(PARTS)):
@@ -206,9 +206,5 @@ def _sources(entry: _Entry, form: dict[str, Any], key: str) -> dict[str, Source]
         raise InputError(f"{key}.url: give an http or https address, and one `path` for the file behind it.")
     if entry.sha256 and not re.fullmatch("[0-9a-fA-F]{64}", entry.sha256):
         raise InputError(f"{key}.sha256: give the 64 hexadecimal digits that `sha256sum` prints.")
-    return {
-        part: Source(
-            **form, **{name: by_part[name].get(part) if name in by_part else given[name] for name in given}
-        )
-        for part in parts
-    }
+    located = {part: given | {name: value.get(part) for name, value in by_part.items()} for part in parts}
+    return {part: Source(**form, **place) for part, place in located.items()}

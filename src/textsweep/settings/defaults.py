@@ -21,19 +21,35 @@ DEFAULTS: dict[str, Any] = {
     },
     "baseline": {"features": "bow", "learner": "logistic"},
     "sweeps": {
-        "regularization": {"features": "bow", "learner": "logistic", "grid": {"C": {"from": 0.1, "to": 5.0, "step": 0.1}}},
+        "regularization": {
+            "features": "bow",
+            "learner": "logistic",
+            "grid": {"C": {"from": 0.1, "to": 5.0, "step": 0.1}},
+        },
         "tolerance": {
             "features": "bow",
             "learner": "logistic",
             "grid": {"tol": {"from": 1e-4, "to": 1e-1, "points": 7, "log": True}},
         },
-        "naive_bayes": {"features": "bow", "learner": "naive_bayes", "grid": {"alpha": [0.01, 0.03, 0.1, 0.3, 1, 3]}},
+        "naive_bayes": {
+            "features": "bow",
+            "learner": "naive_bayes",
+            "grid": {"alpha": [0.01, 0.03, 0.1, 0.3, 1, 3]},
+        },
         "svm": {"features": "bow", "learner": "svm", "grid": {"C": [0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1]}},
         "perceptron": {"features": "hashed", "learner": "perceptron"},
-        "online_logistic": {"features": "phrases", "learner": "online_logistic", "params": {"learning_rate": 0.3}},
+        "online_logistic": {
+            "features": "phrases",
+            "learner": "online_logistic",
+            "params": {"learning_rate": 0.3},
+        },
         "ngram_svm": {"features": "ngrams", "learner": "svm", "grid": _C},
         "ngram_nb_svm": {"features": "ngrams", "learner": "nb_svm", "grid": _C},
         "phrase_nb_svm": {"features": "phrases", "learner": "nb_svm", "grid": _C},
-        "ngram_bayes": {"features": "ngrams", "learner": "naive_bayes", "grid": {"alpha": [0.003, 0.01, 0.03, 0.1, 0.3]}},
+        "ngram_bayes": {
+            "features": "ngrams",
+            "learner": "naive_bayes",
+            "grid": {"alpha": [0.003, 0.01, 0.03, 0.1, 0.3]},
+        },
     },
-}  # fmt: skip
+}

@@ -28,7 +28,7 @@ function listTexts(button) {
   document.querySelector("[aria-pressed]")?.removeAttribute("aria-pressed");
   button.ariaPressed = "true";
   panel.querySelector("h4").textContent =
-    `Labelled “${actual}”, predicted “${predicted}”: ${found.length} of ${button.textContent}, the surest first`;
+    `Labelled “${actual}”, predicted “${predicted}”: ${found.length} of ${button.dataset.rows ?? button.textContent}, the surest first`;
   panel.querySelector("ul").replaceChildren(
     ...found.map(([probability, text]) => {
       const item = element("li", text);
@@ -40,4 +40,4 @@ function listTexts(button) {
   panel.scrollIntoView({ block: "nearest" });
 }
 
-for (const button of document.querySelectorAll("#confusion button")) button.onclick = () => listTexts(button);
+for (const button of document.querySelectorAll("[data-cell]")) button.onclick = () => listTexts(button);

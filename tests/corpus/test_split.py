@@ -1,0 +1,107 @@
+import json
+from collections import Counter
+from datetime import date, timedelta
+
+import numpy as np
+import pytest
+from support import tickets, write_csv
+
+from textsweep import InputError
+from textsweep.corpus.pool import gather
+from textsweep.corpus.split import Parts, write_split
+from textsweep.settings.data import PARTS, Columns, Source, Split
+
+
+def split(folder, rows, by="random", seed=0, **columns):
+    source = Source(path=str(write_csv(folder / "a.csv", rows, ("text", "label", "extra"))))
+    gather({"all": source}, Columns(text=["text"], label="label", **columns), folder / "corpus")
+    write_split(
+        folder / "corpus",
+        Split(by=by, column=columns.get("order")),
+        seed,
+        "group" in columns,
+        folder / "split",
+    )
+    return Parts.open(folder / "split")
+
+
+def numbered(count):
+    return [(f"{text} {number}", label) for number, (text, label) in enumerate(tickets(count))]
+
+
+def test_each_class_is_cut_80_10_10(tmp_path):
+    parts = split(
+        tmp_path, [(f"text {number}", "rare" if number < 100 else "common") for number in range(1000)]
+    )
+    assert (tmp_path / "split/counts.tsv").read_text().splitlines()[1:] == [
+        "common\t720\t90\t90\t900",
+        "rare\t80\t10\t10\t100",
+    ]
+    assert sorted(parts.texts(*PARTS)) == sorted(f"text {number}" for number in range(1000))
+
+
+def test_the_seed_decides_and_the_order_of_rows_does_not(tmp_path):
+    rows = numbered(200)
+    first = list(split(tmp_path / "a", rows).texts(*PARTS))
+    assert list(split(tmp_path / "b", sorted(rows, key=lambda row: row[1])).texts(*PARTS)) == first
+    assert set(split(tmp_path / "c", rows, seed=1).texts("test")) != set(first[-20:])
+
+
+def test_copies_of_a_text_are_all_kept_on_one_side(tmp_path):
+    rows = numbered(100)
+    parts = split(tmp_path, rows + [(text.upper(), label) for text, label in rows] + [(rows[0][0], "other")])
+    for name in PARTS:
+        assert min(Counter(text.lower() for text in parts.texts(name)).values()) >= 2
+    audit = json.loads((tmp_path / "split/audit.json").read_text())
+    assert (audit["duplicate_rows"], audit["texts_with_several_labels"], audit["test_texts_in_train"]) == (
+        101,
+        1,
+        0,
+    )
+
+
+def test_a_group_stays_on_one_side_and_in_one_fold(tmp_path):
+    rows = [
+        (f"{text} g{number % 60}", label, number % 60) for number, (text, label) in enumerate(numbered(600))
+    ]
+    parts = split(tmp_path, rows, "group", group="extra")
+    groups = np.array([text.split()[-1] for text in parts.texts(*PARTS)])
+    assert len(parts.folds) == 5
+    for fit, held in [*parts.folds, (parts.part < 2, parts.part == 2), (parts.part == 0, parts.part == 1)]:
+        assert not set(groups[fit]) & set(groups[held])
+    assert not any((fit | held)[parts.part == 2].any() for fit, held in parts.folds)
+
+
+def test_by_order_nothing_learns_from_later_rows(tmp_path):
+    rows = [(*row, date(2020, 1, 1) + timedelta(number)) for number, row in enumerate(numbered(300))]
+    parts = split(tmp_path, rows[::-1], "order", order="extra")
+    days = np.array([int(text.split()[-1]) for text in parts.texts(*PARTS)])
+    assert sorted(days[parts.part == 2]) == list(range(270, 300))
+    assert all(days[fit].max() < days[held].min() for fit, held in parts.folds)
+
+
+def test_an_ambiguous_date_is_not_guessed(tmp_path):
+    with pytest.raises(InputError, match=r"line 2: '01/02/2024'.*date_format"):
+        split(tmp_path, [("a", "b", "01/02/2024")], "order", order="extra")
+
+
+def test_labels_that_differ_by_case_are_one_class_and_a_lone_row_goes_to_train(tmp_path):
+    rows = [(f"t{number}", ["Spam", "spam", "spam", "ham"][number % 4]) for number in range(80)] + [
+        ("x", "lone")
+    ]
+    parts = split(tmp_path, rows)
+    assert parts.classes == ["ham", "lone", "spam"]
+    assert parts.part[parts.labels == 1].tolist() == [0]
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [
+        ([(f"t{number}", "a") for number in range(20)], "every row has the label 'a'"),
+        ([(f"t{number}", number) for number in range(20)], "20 distinct values in 20 rows"),
+        ([("one", "a"), ("two", "b")], "too few distinct texts"),
+    ],
+)
+def test_rows_that_leave_nothing_to_learn_are_refused(tmp_path, rows, message):
+    with pytest.raises(InputError, match=message):
+        split(tmp_path, rows)

@@ -1,0 +1,148 @@
+"""Made-up data, and a project that runs the real commands."""
+
+import csv
+import json
+import os
+import random
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import yaml
+
+from textsweep.corpus.rows import Accounting, labelled_rows
+from textsweep.learners.problem import Problem
+from textsweep.settings.data import Columns, Source
+from textsweep.sparse import Rows
+
+ROOT = Path(__file__).parents[1]
+ENVIRONMENT = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+
+TOPICS = [
+    "invoice refund charged payment card price bill overdue",
+    "parcel delivery courier tracking late address shipped box",
+    "password login locked reset email account code access",
+    "crash error freezes update screen button install slow",
+]
+FILLER = "my the is was please help today again why cannot still with our it a for and not very thanks"
+
+
+def tickets(count, labels=("billing", "shipping", "account"), seed=0):
+    """Rows of a text and a label. A word in six comes from another topic, so that no model is perfect."""
+    rng, rows = random.Random(seed), []
+    for _ in range(count):
+        topic = rng.randrange(len(labels))
+        words = [
+            rng.choice(TOPICS[topic if rng.random() > 1 / 6 else rng.randrange(4)].split()) for _ in range(2)
+        ]
+        words += rng.choices(FILLER.split(), k=rng.randint(3, 8))
+        rows.append((" ".join(rng.sample(words, len(words))), labels[topic]))
+    return rows
+
+
+def write_csv(path, rows, header=("text", "label"), **dialect):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file, **dialect).writerows([header, *rows])
+    return path
+
+
+def read_table(path):
+    with path.open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file, delimiter="," if path.suffix == ".csv" else "\t"))
+
+
+def read(path, text=("text",), label="label", keep=None, **form):
+    columns = Columns(text=list(text), label=label, keep=keep or {})
+    return [row[:2] for row in labelled_rows(Source(path=str(path), **form), columns, Accounting())]
+
+
+def counts_problem(classes, rows=300, width=40):
+    """A problem of counts in three blocks, and the same counts as a dense matrix."""
+    rng = np.random.default_rng(classes)
+    labels = rng.permutation(np.arange(rows) % (classes + 1) % classes).astype(
+        np.int32
+    )  # the first is the largest
+    dense = rng.poisson(0.2 + 0.3 * rng.random((classes, width))[labels]).astype(float)
+    blocks = [sparse(block) for block in np.array_split(dense, 3)]
+    return Problem(blocks, labels, [f"c{number}" for number in range(classes)], width, seed=0), dense
+
+
+def sparse(dense):
+    rows, columns = np.nonzero(dense)
+    indptr = np.searchsorted(rows, np.arange(len(dense) + 1)).astype(np.int64)
+    return Rows(indptr, columns.astype(np.int32), dense[rows, columns].astype(np.float32), dense.shape[1])
+
+
+def call(*command, cwd=None, stdin=None, code=0, env=None):
+    done = subprocess.run(
+        list(map(str, command)),
+        cwd=cwd,
+        input=stdin,
+        env=ENVIRONMENT | (env or {}),
+        capture_output=True,
+        encoding="utf-8",
+    )
+    assert done.returncode == code, done.stdout + done.stderr
+    assert "Traceback" not in done.stderr, done.stderr
+    return done
+
+
+def small_config(**dataset):
+    """Few jobs, none of which imports spaCy."""
+    return {
+        "datasets": {"toy": {"path": "data/toy.csv", "text": "text", "label": "label"} | dataset},
+        "features": {"words": {"kind": "ngrams", "bits": 18}},
+        "baseline": {"features": "words", "learner": "naive_bayes"},
+        "sweeps": {"svm": {"features": "words", "learner": "svm", "grid": {"C": [0.1, 1]}}},
+    }
+
+
+class Project:
+    def __init__(self, folder, config=None, rows=None):
+        self.folder, self.results = folder, folder / "results"
+        folder.mkdir(parents=True, exist_ok=True)
+        call("textsweep", "init", cwd=folder)
+        self.configure(config or small_config())
+        write_csv(folder / "data/toy.csv", rows or tickets(150))
+
+    def configure(self, config):
+        (self.folder / "config.yaml").write_text(yaml.safe_dump(config, allow_unicode=True), "utf-8")
+
+    def run(self, *arguments, cores=2, **options):
+        return call("snakemake", "--cores", cores, *arguments, cwd=self.folder, **options)
+
+    def start(self):
+        command = ["snakemake", "--cores", "2"]
+        return subprocess.Popen(
+            command,
+            cwd=self.folder,
+            env=ENVIRONMENT,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
+            text=True,
+            start_new_session=True,
+        )
+
+    def json(self, name):
+        return json.loads((self.results / name).read_bytes())
+
+    def times(self):
+        return {
+            str(path.relative_to(self.results)): path.stat().st_mtime_ns
+            for path in self.results.rglob("*")
+            if path.is_file()
+        }
+
+    def contents(self, dataset):
+        """Every result but logs and timings."""
+        folder, found = self.results / dataset, {}
+        for path in folder.rglob("*"):
+            if path.is_file() and path.parent.name != "logs" and path.stem != "passes":
+                found[str(path.relative_to(folder))] = path.read_bytes()
+        found["report.html"] = re.sub(
+            rb'(?s)timing">.*?</(span|table)>|<img src="[^"]*" alt="The passes', b"", found["report.html"]
+        )
+        return found
