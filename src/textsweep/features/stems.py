@@ -31,7 +31,7 @@ class Stems(dict[str, str]):
             import spacy
             from nltk.stem.snowball import SnowballStemmer
 
-        pipeline = spacy.blank("xx" if language in _NEED_A_PACKAGE else language)
+        pipeline: Any = spacy.blank("xx" if language in _NEED_A_PACKAGE else language)
         self._split = pipeline.tokenizer
         pipeline.vocab.lex_attr_getters = {}  # shapes and the like: most of spaCy's time on a new word
         self._stem = cache(SnowballStemmer(_SNOWBALL[language]).stem if language in _SNOWBALL else str)

@@ -38,6 +38,8 @@ def heat_map(path: Path, title: str, labels: list[str], confusion: list[list[int
     ) as axes:
         axes.imshow(shares, cmap="Blues", vmin=0, vmax=1, aspect="auto", interpolation="nearest")
         axes.set(xticks=[], yticks=[])
+        for rule in axes.hlines, axes.vlines:
+            rule(np.arange(size) + 0.5, -0.5, size - 0.5, color="#dddddd", linewidth=0.5)
         axes.set_title(title + (f", the {size} most confused classes" if size < len(labels) else ""), y=1)
         axes.set_xlabel("predicted", labelpad=(below - 0.35) * 72)
         axes.set_ylabel("true", labelpad=(margin - 0.35) * 72)
