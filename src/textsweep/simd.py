@@ -1,12 +1,10 @@
-"""The compiler decorator, and a sparse row times a dense matrix, which every learner is built on.
+"""A sparse row times a dense matrix, which every learner is built on.
 
 Numba does not vectorize a short loop over columns inside a loop over a row's entries, so the two
 loops are emitted as LLVM vector code. A column's sum runs in the same order at every vector width.
 """
 
-import zlib
-from collections.abc import Callable, Sequence
-from pathlib import Path
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -15,15 +13,8 @@ from numba import njit, types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
+from textsweep.compiler import kernel
 from textsweep.sparse import Array, Rows
-
-# Numba's cache watches only a kernel's own file. This mark in its name makes it watch this one too.
-_MARK = f"_{zlib.crc32(Path(__file__).read_bytes()):08x}"
-
-
-def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
-    function.__qualname__ += _MARK
-    return njit(cache=True, nogil=True, error_model="numpy")(function)
 
 
 def _row_loop(lanes: int, scatter: bool) -> Any:

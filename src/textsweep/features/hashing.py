@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from textsweep.compiler import kernel
 from textsweep.features.characters import MARK, PUNCTUATION, SILENT, SPACE, WORD, classify
-from textsweep.simd import kernel
 from textsweep.sparse import Array, Rows, offsets
 
 HASH_NAME = "fnv1a-fibonacci-1"

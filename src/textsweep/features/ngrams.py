@@ -6,11 +6,11 @@ from typing import Self
 
 import numpy as np
 
+from textsweep.compiler import kernel
 from textsweep.features import hashing
 from textsweep.features.encoder import Occurrence, pack_text, unpack_text
 from textsweep.features.slots import SlotIndex
 from textsweep.settings.features import Hashed, Ngrams
-from textsweep.simd import kernel
 from textsweep.sparse import Array, Rows
 
 _SUBLINEAR = (1 + np.log(np.arange(256).clip(1))).astype(np.float32)

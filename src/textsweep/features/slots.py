@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numba.extending import intrinsic
 
-from textsweep.simd import kernel
+from textsweep.compiler import kernel
 from textsweep.sparse import Array, Rows
 
 

@@ -6,7 +6,8 @@ a feature's weight for 16 problems costs what reading it for one does.
 
 import numpy as np
 
-from textsweep.simd import gather, kernel, product, scatter
+from textsweep.compiler import kernel
+from textsweep.simd import gather, product, scatter
 from textsweep.sparse import Array, Rows
 
 LANES = 16

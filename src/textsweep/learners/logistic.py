@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from textsweep.compiler import kernel
 from textsweep.learners.problem import Fitted, Problem, linear, paths
 from textsweep.settings.learners import Logistic
-from textsweep.simd import gather, kernel, scatter, transposed_product
+from textsweep.simd import gather, scatter, transposed_product
 from textsweep.sparse import Array
 
 _MAX_NEWTON_STEPS = 100

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from textsweep.compiler import kernel
 from textsweep.learners.problem import Fitted, Problem, linear, paths
 from textsweep.settings.learners import NaiveBayes
-from textsweep.simd import kernel
 from textsweep.sparse import Array, Rows
 
 

@@ -2,10 +2,11 @@
 
 import numpy as np
 
+from textsweep.compiler import kernel
 from textsweep.learners.online import Training, learn_pass, snapshots
 from textsweep.learners.problem import Fitted, Linear, Problem
 from textsweep.settings.learners import AveragedPerceptron, Perceptron
-from textsweep.simd import gather, kernel
+from textsweep.simd import gather
 from textsweep.sparse import Array
 
 
