@@ -2,6 +2,7 @@
 
 import threading
 from functools import cache
+from typing import Any
 
 import regex
 

@@ -1,0 +1,89 @@
+"""The public data sets, and a project folder to run them in."""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import yaml
+
+from textsweep.corpus.rows import Accounting, labelled_rows
+from textsweep.settings.config import parse_config
+
+DATA = Path(os.environ["TEXTSWEEP_DATA"]).resolve()
+SCRATCH = tempfile.TemporaryDirectory()
+FOLDER = Path(SCRATCH.name)
+
+
+def _files(**names):
+    return {part: str(DATA / name) for part, name in names.items()}
+
+
+_NEWS = {
+    "columns": ["id", "title", "url", "publisher", "category", "story", "hostname", "timestamp"],
+    "text": "title",
+    "label": "category",
+}
+_ZIP = _NEWS | {"path": str(DATA / "NewsAggregatorDataset.zip"), "member": "newsCorpora.csv"}
+_RECIPE = {"features": {"bow": {"max_count": 299}}}
+_PLAIN = {"text": "text", "label": "label"}
+PUBLISHERS = ["Reuters", "Huffington Post", "Businessweek", "Contactmusic.com", "Daily Mail"]
+DATASETS = {
+    "news": _ZIP | _RECIPE | {"keep": {"publisher": PUBLISHERS}},
+    "all-news": _ZIP,
+    "news-by-id": _NEWS
+    | _RECIPE
+    | {"path": _files(**{part: f"news-by-id/{part}.tsv" for part in ("train", "valid", "test")})},
+    "imdb": _PLAIN | {"path": str(DATA / "aclImdb.tar.gz")},
+    "banking77": {
+        "path": _files(train="banking77/train.csv", test="banking77/test.csv"),
+        "text": "text",
+        "label": "category",
+    },
+    "trec": _PLAIN | {"path": _files(train="trec/train.tsv", test="trec/test.tsv")},
+    "thucnews": _PLAIN
+    | {"path": _files(train="thucnews/dev.txt", test="thucnews/test.txt"), "columns": ["text", "label"]},
+    "sms": _PLAIN | {"path": str(DATA / "sms-spam/SMSSpamCollection"), "columns": ["label", "text"]},
+}
+
+
+@cache
+def labelled(name, part="train"):
+    """Shuffled texts and labels. A data set without parts is all train."""
+    [dataset] = parse_config({"datasets": {name: DATASETS[name]}}).values()
+    source = dataset.sources.get(part) or dataset.sources["all"]
+    rows = [row for row in labelled_rows(source, dataset.columns, Accounting()) if row.part in ("", part)]
+    rows = [rows[at] for at in np.random.default_rng(0).permutation(len(rows))]
+    return [row.text for row in rows], [row.label for row in rows]
+
+
+def command(name, *arguments, folder=FOLDER, stdin=None):
+    program = Path(sys.executable).with_name(name)
+    done = subprocess.run(
+        [program, *map(str, arguments)], cwd=folder, input=stdin, capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+class Project:
+    def __init__(self, name, dataset, **sections):
+        self.folder, self.config = (
+            Path(tempfile.mkdtemp(dir=FOLDER)),
+            {"datasets": {name: dataset}} | sections,
+        )
+        self.results = self.folder / "results" / name
+        command("textsweep", "init", folder=self.folder)
+
+    def run(self):
+        (self.folder / "config.yaml").write_text(yaml.safe_dump(self.config))
+        command("snakemake", "--cores", 4, folder=self.folder)
+        return self
+
+    def run_afresh(self):
+        shutil.rmtree(self.results, ignore_errors=True)
+        return self.run()

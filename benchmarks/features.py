@@ -1,0 +1,69 @@
+"""From texts to a matrix, fitted on them."""
+
+from functools import partial
+
+import numpy as np
+from sklearn.feature_extraction.text import CountVectorizer, HashingVectorizer, TfidfVectorizer
+
+from benchmarks import peers
+from benchmarks.data import labelled
+from benchmarks.timing import row, seconds, timed
+from textsweep.features import bow
+from textsweep.features.stems import stems_for
+from textsweep.model.corpus import Corpus, View
+from textsweep.settings.defaults import DEFAULTS
+from textsweep.settings.sweeps import parse_features
+
+FEATURES = {name: parse_features(raw, name) for name, raw in DEFAULTS["features"].items()}
+
+
+def blocks(name, texts):
+    corpus = Corpus.of({name: FEATURES[name]}, texts, np.zeros(len(texts)), [], 0)
+    return View(corpus, corpus.part == 0).blocks([name], corpus.part == 0)
+
+
+def tokenize(texts):
+    stems_for.cache_clear()
+    return bow.Encoder.tokenize(FEATURES["bow"], texts)
+
+
+def count(tokens):
+    some = np.array_split(tokens, len(tokens) // 1000)
+    return list(map(bow.Encoder.fit(FEATURES["bow"], some).transform, some))
+
+
+def rows():
+    vectorizers = {
+        "hashed": (
+            "HashingVectorizer",
+            HashingVectorizer(token_pattern=r"\w+", ngram_range=(1, 2), n_features=2**25, norm=None),
+        ),
+        "ngrams": ("TfidfVectorizer", peers.tf_idf()),
+        "phrases": (
+            "TfidfVectorizer",
+            TfidfVectorizer(token_pattern=r"\w+|[^\w\s]", ngram_range=(1, 3), min_df=2, sublinear_tf=True),
+        ),
+    }
+    for given, (texts, _) in {"5,574 SMS": labelled("sms"), "25,000 reviews": labelled("imdb")}.items():
+        ours, tokens = timed(partial(tokenize, texts))
+        yield row(
+            "tokenize and stem",
+            "Python",
+            given,
+            ours,
+            {"spaCy + NLTK": seconds(partial(peers.stemmed, texts))},
+        )
+        counter = CountVectorizer(
+            lowercase=False, tokenizer=str.split, token_pattern=None, ngram_range=(1, 2), min_df=3
+        )
+        theirs = {"CountVectorizer": seconds(partial(counter.fit_transform, tokens))}
+        yield row("`bow` from tokens", "Python", given, seconds(partial(count, tokens)), theirs)
+        for name, (peer, vectorizer) in vectorizers.items():
+            theirs = {peer: seconds(partial(vectorizer.fit_transform, texts))}
+            yield row(f"`{name}`", "Python", given, seconds(partial(blocks, name, texts)), theirs)
+    for given, texts in {
+        "2,000 SMS": labelled("sms")[0][:2000],
+        "300 reviews": labelled("imdb")[0][:300],
+    }.items():
+        theirs = {"ONNX Runtime": seconds(partial(peers.minilm, texts))}
+        yield row("`minilm`", "Python", given, seconds(partial(blocks, "minilm", texts)), theirs)

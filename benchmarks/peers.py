@@ -1,0 +1,68 @@
+"""Peers that several sections use, set up as their experts would."""
+
+import re
+from functools import cache
+
+import numpy as np
+import onnxruntime
+import spacy
+from huggingface_hub import hf_hub_download
+from nltk.stem.snowball import SnowballStemmer
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.pipeline import FeatureUnion
+from tokenizers import Tokenizer, Truncation
+
+from textsweep.parallel import thread_count
+
+# With fewer threads, fastText 0.9.3 leaves part of its matrix uninitialized, and fails at random.
+FASTTEXT = {"thread": 11, "verbose": 0}
+
+
+def tf_idf(window=300):
+    """What `ngrams` is: words and their pairs, and characters from the start of a text."""
+    shared = {"sublinear_tf": True, "dtype": np.float32}
+    words = TfidfVectorizer(ngram_range=(1, 2), token_pattern=r"\w+|[^\w\s]", **shared)
+    characters = TfidfVectorizer(
+        analyzer="char_wb", ngram_range=(2, 4), preprocessor=lambda text: text[:window].lower(), **shared
+    )
+    return FeatureUnion([("words", words), ("characters", characters)], transformer_weights={"characters": 0.6})
+
+
+def stemmed(texts):
+    stem = cache(SnowballStemmer("english").stem)
+    return [" ".join(stem(token.lower_) for token in doc) for doc in spacy.blank("en").tokenizer.pipe(texts)]
+
+
+def for_fasttext(text):
+    """Lower case, with punctuation and Chinese characters set apart."""
+    return " ".join(re.findall(r"[\u4e00-\u9fff]|[^\W\u4e00-\u9fff]+|\S", text.lower()))
+
+
+def fasttext_file(path, texts, labels):
+    path.write_text(
+        "".join(f"__label__{label} {for_fasttext(text)}\n" for text, label in zip(texts, labels, strict=True))
+    )
+    return str(path)
+
+
+def minilm(texts):
+    """ONNX Runtime on all cores, over batches that are sorted by length and padded."""
+    tokenizer, session = _minilm()
+    ids = [own.ids for own in tokenizer.encode_batch(texts, padding=None, truncation=Truncation(256))]
+    order, vectors = np.argsort(list(map(len, ids))), np.empty((len(ids), 384), np.float32)
+    for batch in np.array_split(order, -(-len(ids) // 32)):
+        padded = np.array([ids[at] + [0] * (len(ids[batch[-1]]) - len(ids[at])) for at in batch])
+        mask = (padded > 0).astype(np.int64)
+        [states] = session.run(
+            None, {"input_ids": padded, "attention_mask": mask, "token_type_ids": 0 * mask}
+        )
+        vectors[batch] = (states * mask[..., None].astype(np.float32)).sum(1)
+    return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+
+
+@cache
+def _minilm():
+    options, name = onnxruntime.SessionOptions(), "Xenova/all-MiniLM-L6-v2"
+    options.intra_op_num_threads = thread_count()
+    tokenizer = Tokenizer.from_file(hf_hub_download(name, "tokenizer.json")).compile()
+    return tokenizer, onnxruntime.InferenceSession(hf_hub_download(name, "onnx/model.onnx"), options)
