@@ -25,7 +25,9 @@ def tf_idf(window=300):
     characters = TfidfVectorizer(
         analyzer="char_wb", ngram_range=(2, 4), preprocessor=lambda text: text[:window].lower(), **shared
     )
-    return FeatureUnion([("words", words), ("characters", characters)], transformer_weights={"characters": 0.6})
+    return FeatureUnion(
+        [("words", words), ("characters", characters)], transformer_weights={"characters": 0.6}
+    )
 
 
 def stemmed(texts):

@@ -61,9 +61,7 @@ def against_fasttext(training, texts, labels, unit):
         given,
         seconds(partial(command, "textsweep", "predict", "model.npz", "texts.csv")),
     )
-    theirs = {
-        "fastText": seconds(partial(command, "python", "-c", LOAD + "print(model.test('texts.txt'))"))
-    }
+    theirs = {"fastText": seconds(partial(command, "python", "-c", LOAD + "print(model.test('texts.txt'))"))}
     yield row(
         "evaluate",
         "command",

@@ -9,6 +9,8 @@ from numba import njit
 from numba.core.caching import FunctionCache
 from numba.core.runtime import rtsys
 
+from textsweep.startup import without
+
 # Numba's cache watches only a kernel's own file. This mark in its name makes it watch what kernels inline.
 _MARK = f"_{zlib.crc32(Path(__file__).with_name('simd.py').read_bytes()):08x}"
 
@@ -21,7 +23,8 @@ class _Cache(FunctionCache):
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         rtsys.initialize(target_context)
-        return self._load_overload(sig, target_context)
+        with without("scipy.linalg"):
+            return self._load_overload(sig, target_context)
 
 
 def kernel(function: Callable[..., Any]) -> Callable[..., Any]:

@@ -5,8 +5,10 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import chain
 from pathlib import Path
+from types import SimpleNamespace
 from typing import IO, Any
 
+from textsweep.parallel import batched
 from textsweep.storage import writing
 
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
@@ -20,18 +22,12 @@ def inert(cell: Any) -> Any:
     return cell
 
 
-class _UnixLines:
-    """Lets `csv` end rows in CRLF, which makes it quote a cell that holds either, yet writes LF."""
-
-    def __init__(self, file: IO[str]) -> None:
-        self.file = file
-
-    def write(self, line: str) -> None:
-        self.file.write(line[:-2] + "\n")
-
-
 def write_rows(file: IO[str], rows: Iterable[Sequence[Any]], delimiter: str) -> None:
-    csv.writer(_UnixLines(file), delimiter=delimiter).writerows(rows)
+    """`csv` ends rows in CRLF, which makes it quote a cell that holds either. The file gets LF."""
+    for some in batched(rows, 4096):
+        lines: list[str] = []
+        csv.writer(SimpleNamespace(write=lines.append), delimiter=delimiter).writerows(some)
+        file.write("\n".join([line[:-2] for line in lines]) + "\n")
 
 
 def write_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:

@@ -1,16 +1,28 @@
 """Counts of stems and of pairs of stems, from a vocabulary."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import pairwise, repeat
+from itertools import count, repeat
 from typing import Self
 
 import numpy as np
 
 from textsweep.features.encoder import Occurrence, pack_text, unpack_text
+from textsweep.features.tally import Tally
 from textsweep.settings.features import Bow
 from textsweep.sparse import Array, Rows, offsets
+
+
+def _pair(first: Array, second: Array) -> Array:
+    return first << 32 | second
+
+
+def _stems(tokens: Array) -> tuple[list[str], Array]:
+    """All stems of a block, and the row of each."""
+    return " ".join(tokens).split(), np.repeat(
+        np.arange(len(tokens)), [line.count(" ") + bool(line) for line in tokens]
+    )
 
 
 class Encoder:
@@ -23,7 +35,7 @@ class Encoder:
         halves = " ".join(bigrams).split()
         self._numbers = {stem: at for at, stem in enumerate(dict.fromkeys(vocabulary + halves))}
         numbers = self._number(halves)
-        keys = self._pair(numbers[::2], numbers[1::2])
+        keys = _pair(numbers[::2], numbers[1::2])
         self._pair_columns = np.append(np.argsort(keys) + self.words, -1)
         self._pair_keys = np.append(np.sort(keys), np.iinfo(np.int64).max)
 
@@ -35,19 +47,21 @@ class Encoder:
 
     @classmethod
     def fit(cls, settings: Bow, blocks: Iterable[Array]) -> Self:
-        words, pairs = Counter[str](), Counter[str]()
+        numbers, words, pairs = defaultdict[str, int](count().__next__), Tally(), Tally()
         for block in blocks:
-            for line in block:
-                words.update(stems := line.split())
-                if settings.bigrams:
-                    pairs.update(map(" ".join, pairwise(stems)))
-
-        def ranked(counts: Counter[str], least: int, most: float) -> list[str]:
-            kept = sorted(name for name, count in counts.items() if least <= count <= most)
-            return sorted(kept, key=counts.__getitem__, reverse=True)
-
-        vocabulary = ranked(words, settings.min_count, settings.max_count or np.inf)
-        return cls(settings, vocabulary, ranked(pairs, settings.bigram_min_count, np.inf))
+            stems, row = _stems(block)
+            words.add(own := np.fromiter(map(numbers.__getitem__, stems), np.int64, len(stems)))
+            if settings.bigrams:
+                pairs.add(_pair(own[:-1], own[1:])[row[:-1] == row[1:]])
+        names = list(numbers)
+        vocabulary = [
+            (-seen, names[at]) for at, seen in words.between(settings.min_count, settings.max_count)
+        ]
+        bigrams = [
+            (-seen, f"{names[key >> 32]} {names[key & 0xFFFFFFFF]}")
+            for key, seen in pairs.between(settings.bigram_min_count, None)
+        ]
+        return cls(settings, *([name for _, name in sorted(ranked)] for ranked in (vocabulary, bigrams)))
 
     def extended(self, blocks: Iterable[Array]) -> tuple[Self, Array]:
         return self, np.arange(self.width)
@@ -55,20 +69,19 @@ class Encoder:
     def _number(self, stems: list[str]) -> Array:
         return np.fromiter(map(self._numbers.get, stems, repeat(len(self._numbers))), np.int64, len(stems))
 
-    def _pair(self, first: Array, second: Array) -> Array:
-        return first * (len(self._numbers) + 1) + second
-
     def _columns(self, stems: list[str]) -> tuple[Array, Array]:
         """Of each stem, and of each stem with the next; -1 where there is none."""
         numbers = self._number(stems)
-        keys = self._pair(numbers[:-1], numbers[1:])
+        keys, key_of = np.unique(
+            _pair(numbers[:-1], numbers[1:]), return_inverse=True
+        )  # sorted, they are found sooner
         places = np.searchsorted(self._pair_keys, keys)
         pairs = np.where(self._pair_keys[places] == keys, self._pair_columns[places], -1)
-        return np.where(numbers < self.words, numbers, -1), pairs
+        return np.where(numbers < self.words, numbers, -1), pairs[key_of]
 
     def transform(self, tokens: Array) -> Rows:
-        words, pairs = self._columns(" ".join(tokens).split())
-        row = np.repeat(np.arange(len(tokens)), [line.count(" ") + bool(line) for line in tokens])
+        stems, row = _stems(tokens)
+        words, pairs = self._columns(stems)
         pairs[row[:-1] != row[1:]] = -1
         columns, rows = np.concatenate([words, pairs]), np.concatenate([row, row[1:]])
         cells, counts = np.unique((rows << 32 | columns)[columns >= 0], return_counts=True)

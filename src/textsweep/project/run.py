@@ -66,6 +66,10 @@ class Run:
         except Timeout:
             _stop("Another run is at work in this folder. Wait for it to end, or stop it.")
         self.terminal.running = True
+        if self._workflow.local_exec:
+            self._workflow.scheduler.job_rate_limiter = (
+                None  # spares clusters, and delays each exit by a second
+            )
         if self._workflow.local_exec and "mem_mb" not in self._workflow.global_resources:
             self._workflow.register_resource("mem_mb", available_mb())  # large jobs then wait for each other
 
