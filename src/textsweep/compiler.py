@@ -30,6 +30,6 @@ class _Cache(FunctionCache):
 def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
     """Call a kernel with one set of types only: jobs that cache two at once can mix up their files."""
     function.__qualname__ += _MARK
-    compiled = njit(nogil=True, error_model="numpy")(function)
+    compiled: Any = njit(nogil=True, error_model="numpy")(function)
     compiled._cache = _Cache(function)
     return compiled

@@ -20,7 +20,7 @@ def test_the_command_python_and_the_workflow_agree(finished):
         "textsweep", "predict", finished.model, "--threshold", 0, "--format", "jsonl", stdin="\n".join(texts)
     )
     answers, model = list(map(json.loads, output.stdout.splitlines())), textsweep.load(finished.model)
-    assert [answer["label"] for answer in answers] == model.predict(texts, threshold=0)
+    assert [answer["label"] for answer in answers] == model.predict(texts, threshold=0).tolist()
     assert [answer["label"] for answer in answers] == [row["predicted"].removeprefix("'") for row in table]
     chances = model.predict_proba(texts).max(1).round(6).tolist()
     assert (

@@ -86,11 +86,11 @@ def test_an_ambiguous_date_is_not_guessed(tmp_path):
 
 
 def test_labels_that_differ_by_case_are_one_class_and_a_lone_row_goes_to_train(tmp_path):
-    rows = [(f"t{number}", ["Spam", "spam", "spam", "ham"][number % 4]) for number in range(80)] + [
-        ("x", "lone")
-    ]
+    rows = [
+        (f"t{number}", ["No\u00a0Good", "no good", "no good", "ham"][number % 4]) for number in range(80)
+    ] + [("x", "lone")]
     parts = split(tmp_path, rows)
-    assert parts.classes == ["ham", "lone", "spam"]
+    assert parts.classes == ["ham", "lone", "no good"]
     assert parts.part[parts.labels == 1].tolist() == [0]
 
 

@@ -42,7 +42,7 @@ def test_a_model_from_a_folder_joins_n_grams_and_knows_words_that_training_lacke
         tmp_path / "model.npz"
     )
     model = textsweep.load(tmp_path / "model.npz")
-    assert model.predict(["money, fees, dollars", "FedEx package", "username sign-in"]) == [
+    assert model.predict(["money, fees, dollars", "FedEx package", "username sign-in"]).tolist() == [
         "billing",
         "shipping",
         "account",

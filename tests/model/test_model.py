@@ -40,7 +40,7 @@ def test_it_learns_reloads_and_explains(tmp_path, features, learner, labels):
     chances = textsweep.load(tmp_path / "model.npz").predict_proba(texts)
     assert np.array_equal(chances, model.predict_proba(texts))
     np.testing.assert_allclose(chances.sum(1), 1)
-    assert model.predict(texts) == [model.classes_[number] for number in chances.argmax(1)]
+    assert np.array_equal(model.predict(texts), model.classes_[chances.argmax(1)])
     for text, scores in zip(texts, model.decision_function(texts), strict=True):
         for label, score in zip(model.classes_, scores, strict=True):
             assert sum(part.share for part in model.explain(text, label).parts) == pytest.approx(
@@ -67,12 +67,13 @@ def test_shuffled_labels_give_chance():
 
 def test_texts_come_in_any_container_but_not_as_one_string():
     model = trained(tickets(100))
-    assert model.predict(pd.Series(["cafe\u0301 refund", None], index=[5, 3])) == model.predict(
-        iter(["café refund", ""])
+    assert (
+        model.predict(pd.Series(["cafe\u0301 refund", None], index=[5, 3])).tolist()
+        == model.predict(iter(["café refund", ""])).tolist()
     )
     assert model.predict_proba([]).shape == (0, 3)
-    assert model.predict(["zzzz", "refund invoice"], threshold=0.8) == [None, "billing"]
-    assert pickle.loads(pickle.dumps(model)).predict(["parcel"]) == ["shipping"]
+    assert model.predict(["zzzz", "refund invoice"], threshold=0.8).tolist() == [None, "billing"]
+    assert pickle.loads(pickle.dumps(model)).predict(["parcel"]).tolist() == ["shipping"]
     for wrong, message in [
         ("refund", "one string"),
         ([1], "of type int"),
@@ -87,8 +88,8 @@ def test_an_online_model_goes_on_with_new_words_and_classes(tmp_path, learner):
     trained(tickets(300, ("billing", "shipping")), learner=learner).save(tmp_path / "model.npz")
     model = textsweep.load(tmp_path / "model.npz")
     model.partial_fit(["gazebo pergola", "invoice", "parcel"] * 20, ["garden", "Billing", "shipping"] * 20)
-    assert model.classes_ == ["billing", "shipping", "garden"]
-    assert model.predict(["gazebo pergola", "refund overdue bill", "courier tracking late"]) == [
+    assert model.classes_.tolist() == ["billing", "shipping", "garden"]
+    assert model.predict(["gazebo pergola", "refund overdue bill", "courier tracking late"]).tolist() == [
         "garden",
         "billing",
         "shipping",

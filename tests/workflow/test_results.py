@@ -99,7 +99,9 @@ def test_test_rows_change_no_model_and_a_model_goes_on_from_the_config(tmp_path)
     }
     project.configure(config)
     project.run()
-    assert textsweep.load(project.results / "more/model.npz").predict(["gazebo", "refund invoice bill"]) == [
+    assert textsweep.load(project.results / "more/model.npz").predict(
+        ["gazebo", "refund invoice bill"]
+    ).tolist() == [
         "gazebo",
         "billing",
     ]

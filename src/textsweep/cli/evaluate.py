@@ -26,7 +26,7 @@ def run(arguments: Namespace) -> None:
     if arguments.beta is not None and not 0 < arguments.beta < 1e6:
         raise InputError(f"--beta must be above 0, but it is {arguments.beta}.")
     model, file, accounting = load(arguments.model), source(arguments), Accounting()
-    reading, classes = model.about["reading"], list(model.classes_)
+    reading, classes = model.about["reading"], list(model.weights.classes)
     columns = Columns(text=arguments.text or reading["text"], label=arguments.label or reading["label"])
     try:
         next(labelled_rows(file, columns, Accounting()))
@@ -50,12 +50,12 @@ def run(arguments: Namespace) -> None:
             yield row.text
 
     scores = np.concatenate([block.scores for block in model.scored(text_blocks(texts()))])
-    if min(labels) >= len(model.classes_):
+    if min(labels) >= len(model.weights.classes):
         raise InputError(
-            f"{file.path}: its labels ({listing(classes[len(model.classes_) :], 5)}) are none of the model's "
-            f"({listing(model.classes_, 5)}). Check --label."
+            f"{file.path}: its labels ({listing(classes[len(model.weights.classes) :], 5)}) are none of the model's "
+            f"({listing(model.weights.classes, 5)}). Check --label."
         )
-    outcome = Outcome(widen(scores, model.classes_, classes), np.array(labels), model.temperature)
+    outcome = Outcome(widen(scores, model.weights.classes, classes), np.array(labels), model.temperature)
     metrics = with_intervals(outcome, np.array(units, np.uint64), classes, arguments.beta)
     metrics |= {
         "majority": majority(outcome.labels, outcome.labels, classes),

@@ -49,7 +49,7 @@ def run(arguments: Namespace) -> None:
         or (output and {".csv": "csv", ".jsonl": "jsonl", ".json": "jsonl"}.get(output.suffix.lower()))
         or "tsv"
     )
-    top = min(arguments.top_k, len(model.classes_))
+    top = min(arguments.top_k, len(model.weights.classes))
     ranks = [
         f"{name}_{rank}".removesuffix("_1") for rank in range(1, top + 1) for name in ("label", "probability")
     ]
@@ -58,7 +58,7 @@ def run(arguments: Namespace) -> None:
         header[0] = "id"
     with writing(output) if output else nullcontext(sys.stdout) as file:
         table = _Table(file, form, header, headed=bool(arguments.file or output), for_people=bool(output))
-        names = np.array([*model.classes_, None], object)
+        names = np.array([*model.weights.classes, None], object)
         for ids, answers in _answered(model, arguments):
             numbers, chances = answers.ranked(top)
             ranked = [

@@ -14,9 +14,10 @@ from textsweep import limits
 from textsweep.corpus.containers import too_long
 from textsweep.corpus.header import Record, Wanted, place
 from textsweep.corpus.reader import opened
-from textsweep.errors import InputError, listing
+from textsweep.errors import InputError, listing, suggestion
 from textsweep.settings.data import Columns, Source
 
+_UNBREAKABLE = str.maketrans("\u00a0\u202f", "  ")  # spaces that look like any other
 _BREAK = re.compile("\r\n|[\t\n\v\f\r\x1c-\x1e\x85\u2028\u2029]")
 
 
@@ -54,7 +55,15 @@ def clean_label(label: str) -> str:
 @lru_cache(1 << 16)
 def label_key(label: str) -> str:
     """Labels with the same key are one class."""
-    return clean_label(label).casefold()
+    return clean_label(label).casefold().translate(_UNBREAKABLE)
+
+
+def class_number(label: str, classes: list[str], setting: str) -> int:
+    """Of a label that a user typed for `setting`."""
+    keys = list(map(label_key, classes))
+    if label_key(label) not in keys:
+        raise InputError(f"{setting}: {label!r} is no class. {suggestion(label, classes)}")
+    return keys.index(label_key(label))
 
 
 def joined_text(file: str, record: Record, count: int) -> str:

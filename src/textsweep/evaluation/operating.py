@@ -4,8 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from textsweep.corpus.rows import label_key
-from textsweep.errors import InputError, suggestion
+from textsweep.corpus.rows import class_number
 from textsweep.evaluation.metrics import Outcome
 from textsweep.model.decision import ABSTAIN, Threshold, decide
 from textsweep.settings.data import OperatingPoint
@@ -31,12 +30,7 @@ def choose_threshold(held: Outcome, target: OperatingPoint, classes: list[str]) 
     """The lowest that meets the target, if any does."""
     label, values, good = None, held.confidence, held.right
     if target.label is not None:
-        keys = list(map(label_key, classes))
-        if label_key(target.label) not in keys:
-            raise InputError(
-                f"operating_point: {target.label!r} is no class. {suggestion(target.label, classes)}"
-            )
-        number = keys.index(label_key(target.label))
+        number = class_number(target.label, classes, "operating_point")
         label, values, good = classes[number], held.chances[:, number], held.labels == number
     thresholds, _, quality = trade_off(values, good)
     met = np.flatnonzero(quality >= (target.accuracy or target.precision))

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from textsweep.errors import InputError, suggestion
+from textsweep.corpus.rows import label_key
 from textsweep.sparse import Array, Rows, stack
 
 P = TypeVar("P")
@@ -77,17 +77,11 @@ class Problem:
         if setting == "balanced":
             return (counts.sum() / np.count_nonzero(counts) / counts.clip(1)).astype(np.float32)
         given = (
-            {label.casefold(): weight for label, weight in setting.items()}
+            {label_key(str(label)): weight for label, weight in setting.items()}
             if isinstance(setting, dict)
             else {}
         )
-        return np.array([given.get(label.casefold(), 1) for label in self.classes], np.float32)
-
-
-def check_class_weight(setting: Any, classes: list[str]) -> None:
-    for label in setting if isinstance(setting, dict) else ():
-        if label.casefold() not in map(str.casefold, classes):
-            raise InputError(f"class_weight names {label!r}, which is no class. {suggestion(label, classes)}")
+        return np.array([given.get(label_key(label), 1) for label in self.classes], np.float32)
 
 
 def paths(points: Sequence[P], *along: str) -> list[list[tuple[int, P]]]:

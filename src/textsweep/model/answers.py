@@ -47,7 +47,7 @@ def answer_blocks(
 
     for scores, known in model.scored(map(noted, blocks)):
         chances = probabilities(scores, model.temperature)
-        numbers = decide(scores, chances, model.classes_, threshold)
+        numbers = decide(scores, chances, model.weights.classes, threshold)
         notes = np.select([~filled.popleft(), ~known, numbers == ABSTAIN], [3, 2, 1])
         yield Answers(scores, chances, numbers, _NOTES[notes].tolist())
 

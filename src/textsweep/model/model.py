@@ -7,8 +7,8 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from textsweep.corpus.rows import label_key
-from textsweep.errors import InputError, suggestion
+from textsweep.corpus.rows import class_number, label_key
+from textsweep.errors import InputError
 from textsweep.model.arguments import as_labels, as_texts, in_memory
 from textsweep.model.corpus import View, text_blocks
 from textsweep.model.decision import Threshold, decide, probabilities
@@ -35,11 +35,12 @@ class Model:
 
     def __repr__(self) -> str:
         learners = " + ".join(member["learner"] for member in self.about["members"])
-        return f"<textsweep model: {learners} on {' + '.join(self.weights.encoders)}, {len(self.classes_)} classes>"
+        features = " + ".join(self.weights.encoders)
+        return f"<textsweep model: {learners} on {features}, {len(self.weights.classes)} classes>"
 
     @property
-    def classes_(self) -> list[str]:
-        return self.weights.classes
+    def classes_(self) -> Array:
+        return np.array(self.weights.classes, object)
 
     def scored(self, blocks: Iterable[Sequence[str]]) -> Iterator[Scored]:
         """Block by block, for texts that are in NFC."""
@@ -55,16 +56,16 @@ class Model:
     def decision_function(self, texts: Iterable[str]) -> Array:
         """The raw scores: a row per text, and a column for each of `classes_`."""
         blocks = [block.scores for block in self.scored(text_blocks(as_texts(texts)))]
-        return np.concatenate(blocks) if blocks else np.empty((0, len(self.classes_)), np.float32)
+        return np.concatenate(blocks) if blocks else np.empty((0, len(self.weights.classes)), np.float32)
 
     def predict_proba(self, texts: Iterable[str]) -> Array:
         return probabilities(self.decision_function(texts), self.temperature)
 
-    def predict(self, texts: Iterable[str], threshold: float | None = None) -> list[str | None]:
+    def predict(self, texts: Iterable[str], threshold: float | None = None) -> Array:
         """A label per text, or None where the model abstains. `threshold` replaces its operating point."""
-        scores, names = self.decision_function(texts), [*self.classes_, None]
-        numbers = decide(scores, probabilities(scores, self.temperature), self.classes_, self.rule(threshold))
-        return [names[number] for number in numbers.tolist()]
+        scores, classes = self.decision_function(texts), self.weights.classes
+        numbers = decide(scores, probabilities(scores, self.temperature), classes, self.rule(threshold))
+        return np.array([*classes, None], object)[numbers]
 
     def rule(self, threshold: float | None) -> Threshold | None:
         if threshold is not None and not 0 <= threshold <= 1:
@@ -76,10 +77,8 @@ class Model:
         if not isinstance(text, str):
             raise InputError(f"Expected one text, but got {type(text).__name__}. Pass a string.")
         [text] = as_texts([text])
-        scores, keys = self._score([text]).scores, list(map(label_key, self.classes_))
-        if label is not None and label_key(label) not in keys:
-            raise InputError(f"The model has no class {label!r}. {suggestion(label, self.classes_)}")
-        number = int(scores.argmax()) if label is None else keys.index(label_key(label))
+        scores = self._score([text]).scores
+        number = int(scores.argmax()) if label is None else class_number(label, self.weights.classes, "label")
         return explain(self.weights, text, number, scores[0], probabilities(scores, self.temperature)[0])
 
     def partial_fit(self, texts: Iterable[str], labels: Iterable[Any], passes: int | None = None) -> Self:
@@ -92,8 +91,8 @@ class Model:
         if passes is not None and passes < 1:
             raise InputError(f"passes must be 1 or more, but it is {passes}.")
         names = as_labels(labels)
-        spelling = {label_key(name): name for name in [*sorted(set(names)), *self.classes_]}
-        classes = self.classes_ + sorted(set(spelling.values()) - set(self.classes_))
+        spelling = {label_key(name): name for name in [*sorted(set(names)), *self.weights.classes]}
+        classes = self.weights.classes + sorted(set(spelling.values()) - set(self.weights.classes))
         number = {label_key(name): at for at, name in enumerate(classes)}
         features = {name: encoder.settings for name, encoder in self.weights.encoders.items()}
         numbers = np.array([number[label_key(name)] for name in names], np.int32)

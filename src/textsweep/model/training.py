@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from textsweep.corpus.rows import label_key
+from textsweep.corpus.rows import class_number, label_key
 from textsweep.errors import InputError, listing
-from textsweep.learners.problem import Linear, Problem, check_class_weight, columns_for
+from textsweep.learners.problem import Linear, Problem, columns_for
 from textsweep.learners.solve import solve
 from textsweep.model.corpus import View
 from textsweep.model.decision import per_class
@@ -44,7 +44,9 @@ def fit_points(
     """Each point's number and model, in any order. A model that goes on from `start` needs a view of its own."""
     corpus = view.corpus
     for point in points:
-        check_class_weight((sweep.params | point).get("class_weight"), corpus.classes)
+        weighted = (sweep.params | point).get("class_weight")
+        for label in weighted if isinstance(weighted, dict) else ():
+            class_number(str(label), corpus.classes, "class_weight")
     labels = corpus.labels[view.fit]
     inherited = _numbers(start.classes, corpus.classes) if start else []
     present = np.union1d(labels, inherited).astype(int)

@@ -66,7 +66,7 @@ def _highlighted(model: Model, text: str, predicted: str, true: str) -> list[tup
     """The text in pieces, each with whether it did much to put the predicted class ahead of the true one."""
     pull = np.zeros(len(text))
     for label, sign in (predicted, 1), (true, -1):
-        for _, share, spans in model.explain(text, label).parts if label in model.classes_ else ():
+        for _, share, spans in model.explain(text, label).parts if label in model.weights.classes else ():
             for start, end in spans:
                 pull[start:end] += sign * share / len(spans) / (end - start)
     words = list(_WORD.finditer(text))

@@ -35,8 +35,8 @@ def read_yaml(path: Path) -> Any:
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark or error.context_mark
         raise InputError(
-            f"{path}, line {mark.line + 1 if mark else 1}: {error.problem}. Write each key once, indent with spaces, "
-            "not tabs, and put single quotes round a value that holds a colon, a backslash or a #."
+            f"{path}, line {mark.line + 1 if mark else 1}: {error.problem}. Write each key once, indent with "
+            "plain spaces, not tabs, and put single quotes round a value that holds a colon, a backslash or a #."
         ) from None
     except yaml.YAMLError:
         raise InputError(f"{path}: this is not UTF-8 text. Save it as UTF-8.") from None

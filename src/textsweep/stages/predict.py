@@ -17,7 +17,11 @@ from textsweep.tables import write_table
 
 def run(folder: Path, source: Source, id_column: str | None) -> None:
     model = load(folder / "model.npz")
-    reading, names, binary = model.about["reading"], [*model.classes_, ""], len(model.classes_) == 2
+    reading, names, binary = (
+        model.about["reading"],
+        [*model.weights.classes, ""],
+        len(model.weights.classes) == 2,
+    )
     ids: list[Any] = []
     labels, notes, chances, raws = list[str](), list[str](), list[float](), []
     for own, answers in answer_rows(
