@@ -22,7 +22,7 @@ from textsweep.settings.learners import Sweep
 def ours(texts, labels, features, learner, **params):
     corpus = Corpus.of({features: FEATURES[features]}, texts, labels, ["neg", "pos"], 0)
     member = Member("", Sweep(features=[features], learner=learner, params=params, grid={}), {})
-    return Model(fit_members(View(corpus, corpus.part == 0), [member]), 1, {})
+    return Model(fit_members(View(corpus, corpus.part == 0), [member]), 1, {}, np.empty(0))
 
 
 def plain_pass(texts, labels, weights):

@@ -14,6 +14,7 @@ from tokenizers import Tokenizer, Truncation
 
 from textsweep.parallel import thread_count
 
+TOKEN = r"[^\W\u4e00-\u9fff]+|\S"  # a word, a Chinese character or a mark of punctuation
 # With fewer threads, fastText 0.9.3 leaves part of its matrix uninitialized, and fails at random.
 FASTTEXT = {"thread": 11, "verbose": 0}
 
@@ -21,7 +22,7 @@ FASTTEXT = {"thread": 11, "verbose": 0}
 def tf_idf(window=300):
     """What `ngrams` is: words and their pairs, and characters from the start of a text."""
     shared = {"sublinear_tf": True, "dtype": np.float32}
-    words = TfidfVectorizer(ngram_range=(1, 2), token_pattern=r"\w+|[^\w\s]", **shared)
+    words = TfidfVectorizer(ngram_range=(1, 2), token_pattern=TOKEN, **shared)
     characters = TfidfVectorizer(
         analyzer="char_wb", ngram_range=(2, 4), preprocessor=lambda text: text[:window].lower(), **shared
     )
@@ -37,7 +38,7 @@ def stemmed(texts):
 
 def for_fasttext(text):
     """Lower case, with punctuation and Chinese characters set apart."""
-    return " ".join(re.findall(r"[\u4e00-\u9fff]|[^\W\u4e00-\u9fff]+|\S", text.lower()))
+    return " ".join(re.findall(TOKEN, text.lower()))
 
 
 def fasttext_file(path, texts, labels):

@@ -16,7 +16,11 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def examples(language):
-    return [code for page in PAGES for code in re.findall(rf"(?s)```{language}\n(.*?)```", page.read_text("utf-8"))]
+    return [
+        code
+        for page in PAGES
+        for code in re.findall(rf"(?s)```{language}\n(.*?)```", page.read_text("utf-8"))
+    ]
 
 
 def test_the_commands_and_programs_run(tmp_path):
@@ -35,7 +39,9 @@ def test_the_commands_and_programs_run(tmp_path):
 
 @pytest.mark.parametrize("example", examples("yaml"))
 def test_a_config_example_is_valid(example):
-    assert config.parse_config({"datasets": {"a": {"path": "a", "text": "t", "label": "l"}}} | yaml.safe_load(example))
+    assert config.parse_config(
+        {"datasets": {"a": {"path": "a", "text": "t", "label": "l"}}} | yaml.safe_load(example)
+    )
 
 
 def test_every_key_is_documented():
@@ -52,4 +58,6 @@ def test_links_lead_somewhere():
             assert target.exists(), (page, file)
             if anchor:
                 titles = re.findall(r"(?m)^#+ (.*)", target.read_text("utf-8"))
-                assert anchor in [re.sub(r"[^\w -]", "", title).lower().replace(" ", "-") for title in titles], anchor
+                assert anchor in [
+                    re.sub(r"[^\w -]", "", title).lower().replace(" ", "-") for title in titles
+                ], anchor

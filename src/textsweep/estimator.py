@@ -9,6 +9,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from textsweep import limits
 from textsweep.corpus.dealing import FOLDS, SMALL_VALID, deal, held_out_folds
+from textsweep.corpus.pool import distinct
 from textsweep.errors import InputError
 from textsweep.evaluation.ranking import rank
 from textsweep.evaluation.search import held_out
@@ -97,7 +98,9 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
             "seed": seed,
             "reading": {"text": ["text"], "label": "label", "columns": None},
         }
-        self.model_ = Model(fit_members(View(corpus, corpus.part == 0), [member]), temperature, about)
+        self.model_ = Model(
+            fit_members(View(corpus, corpus.part == 0), [member]), temperature, about, distinct(units)
+        )
         return self
 
     def decision_function(self, X: Iterable[str]) -> Array:

@@ -82,6 +82,7 @@ def test_evaluate_repeats_the_workflows_test_figures(finished):
     metrics = finished.json("toy/metrics.json")
     for key in "rows", "accuracy", "macro", "auc", "log_loss":
         assert found[key] == pytest.approx(metrics["test"][key])
+    assert found["rows_seen_in_training"] == finished.json("toy/split/audit.json")["test_texts_in_train"]
     assert found["classes"] == metrics["test"]["classes"]
     assert found["operating_point"] == metrics["operating_point"]["test"]
 
@@ -100,6 +101,7 @@ def test_errors_go_to_standard_error_with_an_exit_code(finished):
         (["predict", "absent.npz", "--text", "a"], 1, "absent.npz: No such file"),
         (["predict", finished.model, "absent.csv"], 1, "absent.csv does not exist"),
         (["predict", finished.model, "--text", "a", "--threshold", 80], 1, "from 0 to 1"),
+        (["predict", finished.model, "--text", "a", "--output", "a.xlsx"], 1, "End the name in .csv"),
         (["predict"], 2, "MODEL"),
     ]:
         done = call("textsweep", *arguments, code=code)

@@ -161,6 +161,12 @@ def test_a_plain_file_to_label_may_or_may_not_look_like_the_training_file(tmp_pa
     assert [text for _, text in unlabelled_rows(source, ["text"], None, reading)] == expected
 
 
+def test_a_table_with_other_columns_is_not_taken_for_lines_of_text(tmp_path):
+    source = Source(path=str(saved(tmp_path, "id,message\n1,hello there\n", "new.txt")))
+    with pytest.raises(InputError, match=r"no column 'text'\. Found: 'id', 'message'"):
+        list(unlabelled_rows(source, ["text"], None, {"columns": None}))
+
+
 WRITERS = {
     "a.csv": write_csv,
     "a.tsv": lambda path, rows: write_csv(path, rows, delimiter="\t"),

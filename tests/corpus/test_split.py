@@ -7,12 +7,12 @@ import pytest
 from support import tickets, write_csv
 
 from textsweep import InputError
-from textsweep.corpus.pool import gather
+from textsweep.corpus.pool import distinct, gather, text_identity
 from textsweep.corpus.split import Parts, write_split
 from textsweep.settings.data import PARTS, Columns, Source, Split
 
 
-def split(folder, rows, by="random", seed=0, **columns):
+def split(folder, rows, by="random", seed=0, seen=(), **columns):
     source = Source(path=str(write_csv(folder / "a.csv", rows, ("text", "label", "extra"))))
     gather({"all": source}, Columns(text=["text"], label="label", **columns), folder / "corpus")
     write_split(
@@ -20,6 +20,7 @@ def split(folder, rows, by="random", seed=0, **columns):
         Split(by=by, column=columns.get("order")),
         seed,
         "group" in columns,
+        distinct(np.array(list(map(text_identity, seen)), np.uint64)),
         folder / "split",
     )
     return Parts.open(folder / "split")
@@ -78,6 +79,18 @@ def test_by_order_nothing_learns_from_later_rows(tmp_path):
     days = np.array([int(text.split()[-1]) for text in parts.texts(*PARTS)])
     assert sorted(days[parts.part == 2]) == list(range(270, 300))
     assert all(days[fit].max() < days[held].min() for fit, held in parts.folds)
+
+
+def test_texts_that_a_starting_model_has_learned_judge_nothing(tmp_path):
+    rows = numbered(400)
+    seen = [text for text, _ in rows[:200]]
+    parts = split(tmp_path, rows, seen=seen)
+    texts = np.array(list(parts.texts(*PARTS)))
+    assert parts.mask("test").sum() == 20
+    for judged in parts.part > 0, *(held for _, held in parts.folds):
+        assert not set(texts[judged]) & set(seen)
+    with pytest.raises(InputError, match="that the `start_from` model has not seen"):
+        split(tmp_path, rows[:200], seen=seen)
 
 
 def test_an_ambiguous_date_is_not_guessed(tmp_path):

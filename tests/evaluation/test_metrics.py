@@ -57,6 +57,11 @@ def test_the_interval_is_wilsons_and_copies_do_not_narrow_it():
     assert share_interval(np.repeat(right, 5), np.repeat(np.arange(200), 5)) == pytest.approx(wilson)
 
 
+def test_one_group_is_one_piece_of_evidence():
+    low, high = share_interval(np.arange(200) < 170, np.zeros(200))
+    assert high - low > 0.7
+
+
 def test_the_macro_f1_interval_covers_the_truth_about_95_times_in_100():
     truth = outcome(3, 200_000).macro_f1
     intervals = [macro_f1_interval(outcome(3, 150, seed), np.arange(150)) for seed in range(100)]

@@ -77,6 +77,8 @@ def test_texts_come_in_any_container_but_not_as_one_string():
     for wrong, message in [
         ("refund", "one string"),
         ([1], "of type int"),
+        (None, "got NoneType"),
+        ({"body": ["x"]}, "one column"),
         (pd.DataFrame({"a": ["x"]}), "one column"),
     ]:
         with pytest.raises(InputError, match=message):

@@ -99,6 +99,10 @@ def test_test_rows_change_no_model_and_a_model_goes_on_from_the_config(tmp_path)
     }
     project.configure(config)
     project.run()
+    more, earlier = (
+        textsweep.load(project.results / name) for name in ("more/model.npz", "toy/sweeps/online/model.npz")
+    )
+    assert len(set(more.seen) - set(earlier.seen)) == len(more.seen) - len(earlier.seen) == 54
     assert textsweep.load(project.results / "more/model.npz").predict(
         ["gazebo", "refund invoice bill"]
     ).tolist() == [

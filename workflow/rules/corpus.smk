@@ -35,6 +35,7 @@ rule read_source:
 rule split_rows:
     input:
         rules.read_source.output,
+        lambda wildcards: plan(wildcards).made_here(plan(wildcards).starts),
     output:
         expand("results/{dataset}/split/{part}.txt", part=PARTS, allow_missing=True),
         multiext("results/{dataset}/split/", "counts.tsv", "split.npz", "split.json", "audit.json"),

@@ -1,5 +1,6 @@
 """A model's metrics on new labelled data."""
 
+import sys
 from argparse import Namespace
 from collections.abc import Iterator
 from dataclasses import asdict, replace
@@ -9,7 +10,7 @@ import numpy as np
 from textsweep import limits
 from textsweep.cli.source import source
 from textsweep.corpus.header import MissingColumnError
-from textsweep.corpus.pool import text_identity
+from textsweep.corpus.pool import is_among, text_identity
 from textsweep.corpus.rows import Accounting, label_key, labelled_rows
 from textsweep.errors import InputError, listing
 from textsweep.evaluation.intervals import majority, with_intervals
@@ -61,6 +62,12 @@ def run(arguments: Namespace) -> None:
         "majority": majority(outcome.labels, outcome.labels, classes),
         "accounting": asdict(accounting),
     }
+    metrics["rows_seen_in_training"] = seen = int(is_among(np.array(units, np.uint64), model.seen).sum())
+    if seen:
+        print(
+            f"textsweep: the model was trained on {seen:,} of these {len(units):,} texts, which flatters it.",
+            file=sys.stderr,
+        )
     if model.threshold:
         metrics["operating_point"] = at_threshold(outcome, model.threshold, classes)
     print(as_json(metrics))

@@ -25,6 +25,8 @@ from textsweep.settings.data import Form
 from textsweep.storage import writing
 from textsweep.tables import inert, write_rows
 
+_FORMATS = {".csv": "csv", ".jsonl": "jsonl", ".json": "jsonl", ".tsv": "tsv", ".txt": "tsv", "": "tsv"}
+
 Answered = Iterable[tuple[list[str], Answers]]
 
 
@@ -35,6 +37,10 @@ def run(arguments: Namespace) -> None:
         arguments.file = None
     if arguments.id and not arguments.file:
         raise InputError("--id names a column of FILE. Name the file too.")
+    if arguments.file and " " in arguments.file and not Path(arguments.file).exists():
+        raise InputError(
+            f"{arguments.file} does not exist. Check the path, or if this is a text, put --text before it."
+        )
     model, output = load(arguments.model), arguments.output and Path(arguments.output)
     if output and output.resolve() in [
         Path(name).resolve() for name in (arguments.file, arguments.model) if name
@@ -44,11 +50,8 @@ def run(arguments: Namespace) -> None:
         raise InputError(
             f"{output}: --output takes a regular file. Without it, answers go to standard output."
         )
-    form = (
-        arguments.format
-        or (output and {".csv": "csv", ".jsonl": "jsonl", ".json": "jsonl"}.get(output.suffix.lower()))
-        or "tsv"
-    )
+    if not (form := arguments.format or _FORMATS.get(output.suffix.lower() if output else "")):
+        raise InputError(f"{output}: predictions are written as text. End the name in .csv, .tsv or .jsonl.")
     top = min(arguments.top_k, len(model.weights.classes))
     ranks = [
         f"{name}_{rank}".removesuffix("_1") for rank in range(1, top + 1) for name in ("label", "probability")

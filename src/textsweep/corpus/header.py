@@ -30,7 +30,8 @@ def missing_column(file: str, wanted: Wanted, found: Sequence[str]) -> MissingCo
     missing = [name for name in wanted.names if column_key(name) not in map(column_key, found)]
     return MissingColumnError(
         f"{file}: there is no column {listing(missing or wanted.names)}. Found: {listing(filter(None, found))}. "
-        "Name one of these, or if the file has no header, list its columns in `columns` (--columns)."
+        "Name one of these, in config.yaml or with --text and the like. "
+        "If the file has no header, list its columns in `columns` (--columns)."
     )
 
 

@@ -29,6 +29,17 @@ def text_identity(text: str) -> int:
     return _digest(" ".join(text.casefold().split()))
 
 
+def distinct(*identities: Array) -> Array:
+    """Their union, in order. NumPy's own goes through a hash table, which is slower and larger."""
+    ordered = np.sort(np.concatenate([np.empty(0, np.uint64), *identities]))
+    return ordered[np.append(True, ordered[1:] != ordered[:-1])[: len(ordered)]]
+
+
+def is_among(identities: Array, known: Array) -> Array:
+    """`known` is in order."""
+    return np.searchsorted(known, identities, "right") > np.searchsorted(known, identities)
+
+
 @dataclass(frozen=True)
 class Pool:
     spellings: list[str]  # labels as typed

@@ -14,7 +14,7 @@ import numpy as np
 
 from textsweep.corpus.audit import audit
 from textsweep.corpus.dealing import FOLDS, SMALL_VALID, deal, deal_in_order, held_out_folds, shuffled
-from textsweep.corpus.pool import UNASSIGNED, Pool
+from textsweep.corpus.pool import UNASSIGNED, Pool, distinct, is_among
 from textsweep.corpus.rows import label_key
 from textsweep.errors import InputError
 from textsweep.parallel import batched
@@ -37,8 +37,9 @@ class Parts:
     other_by: str | None
     labels: Array  # index into classes
     part: Array  # index into PARTS
+    text: Array  # identity
     unit: Array  # rows of one unit are no independent evidence
-    fold: Array  # for cross-validation; -1 on test
+    fold: Array  # for cross-validation; -1 where a row is never held out
     half: Array  # of train, for out-of-sample predictions on it; else -1
     other: Array  # the part under the other way to split, where a group is named
     other_unit: Array
@@ -70,7 +71,8 @@ class Parts:
         return (block for name in names for block in batched(self.texts(name), self.block_rows))
 
 
-def write_split(pool_folder: Path, split: Split, seed: int, grouped: bool, folder: Path) -> None:
+def write_split(pool_folder: Path, split: Split, seed: int, grouped: bool, seen: Array, folder: Path) -> None:
+    """`seen` are the texts that a model has learned already. They, and their groups, judge nothing."""
     pool = Pool.open(pool_folder)
     keys = sorted(set(map(label_key, pool.spellings)), key=_natural)
     number = {key: at for at, key in enumerate(keys)}
@@ -85,18 +87,20 @@ def write_split(pool_folder: Path, split: Split, seed: int, grouped: bool, folde
 
     part = np.where(pool.part == UNASSIGNED, 0, pool.part).astype(np.int8)
     missing = np.array([0, *(number for number in (1, 2) if number not in part)])
-    part[part == 0] = missing[dealt(part == 0, shares[missing], seed)]
-    _check(part, labels, split)
+    fresh = ~is_among(unit, distinct(unit[is_among(pool.text, seen)]))
+    if (free := (part == 0) & fresh).any():
+        part[free] = missing[dealt(free, shares[missing], seed)]
+    _check(part, labels, split, bool(fresh.all()))
 
     fold, half = np.full((2, len(part)), -1, np.int8)
     other, other_unit, other_by = part, unit, None
-    if np.count_nonzero(part == 1) < SMALL_VALID:
-        fold[part < 2] = dealt(part < 2, [1] * (FOLDS + (split.by == "order")), seed + 1)
+    if np.count_nonzero(part == 1) < SMALL_VALID and (free := (part < 2) & fresh).any():
+        fold[free] = dealt(free, [1] * (FOLDS + (split.by == "order")), seed + 1)
     half[part == 0] = deal(unit[part == 0], labels[part == 0], [1, 1], seed + 2)
     if grouped:
         other_by = "random" if split.by == "group" and len(missing) == len(PARTS) else "group"
         other_unit = pool.group if other_by == "group" else pool.text
-        other = deal(other_unit, labels, shares.tolist(), seed)
+        other = deal(other_unit, labels, shares.tolist(), seed) * fresh
 
     classes = _spell(pool, class_of, part)
     members = [np.flatnonzero(part == k) for k in range(len(PARTS))]
@@ -104,7 +108,7 @@ def write_split(pool_folder: Path, split: Split, seed: int, grouped: bool, folde
     _write_texts(pool_folder / "texts.txt", pool.size, members, classes, labels, folder)
     order = np.concatenate(members)
     arrays: dict[str, Array] = {"labels": labels, "part": part, "unit": unit, "fold": fold, "half": half}
-    arrays |= {"other": other, "other_unit": other_unit}
+    arrays |= {"other": other, "other_unit": other_unit, "text": pool.text}
     with writing(folder / "split.npz", "wb") as file:
         np.savez(file, allow_pickle=False, **{name: values[order] for name, values in arrays.items()})
     block_rows = int(np.clip(_BLOCK_BYTES / pool.size[part == 0].mean(), 1, 8192))
@@ -112,7 +116,7 @@ def write_split(pool_folder: Path, split: Split, seed: int, grouped: bool, folde
         folder / "split.json",
         {"classes": classes, "block_rows": block_rows, "by": split.by, "other_by": other_by},
     )
-    found = audit(pool, classes, labels, part, grouped)
+    found = audit(pool, classes, labels, part, grouped, seen)
     write_json(folder / "audit.json", found)
     counts = ([label, *counts.values(), sum(counts.values())] for label, counts in found["counts"].items())
     write_table(folder / "counts.tsv", ["label", *PARTS, "total"], counts)
@@ -123,9 +127,10 @@ def _natural(key: str) -> tuple[float, str]:
     return float(key) if re.fullmatch(r"-?\d{1,15}(\.\d+)?", key) else np.inf, key
 
 
-def _check(part: Array, labels: Array, split: Split) -> None:
+def _check(part: Array, labels: Array, split: Split, all_fresh: bool) -> None:
     if len(np.unique(part)) < len(PARTS):
         units = "groups" if split.by == "group" else "distinct texts"
+        units += "" if all_fresh else " that the `start_from` model has not seen"
         raise InputError(
             f"there are too few {units} to fill train, valid and test. Add rows, or change `split`."
         )

@@ -1,5 +1,6 @@
 """Rows to be labelled, from a file that may or may not look like the training file."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain, islice
@@ -50,4 +51,16 @@ def _first_that_fits(tries: list[Opened], wanted: Wanted) -> Iterator[Record]:
     table = tries[0]
     if table.file is None or not is_plain_text(table.file) or len(wanted.names) > wanted.texts:
         raise faults[0]
+    if _has_columns(list(islice(table.file.lines(table.source.encoding), HEAD_ROWS))):
+        raise MissingColumnError(
+            f"{faults[0]} If each line is one text, pipe the file to `textsweep predict`."
+        )
     return ((number, [line]) for number, line in enumerate(table.file.lines(table.source.encoding), 1))
+
+
+def _has_columns(head: list[str]) -> bool:
+    """In prose, a space follows a comma."""
+    lines = [line for line in head if line.strip()]
+    return len(lines) > 1 and any(
+        all(re.search(mark, line) for line in lines) for mark in (r"\t", r",\S", r";\S", r"\|")
+    )

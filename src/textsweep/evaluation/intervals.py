@@ -8,6 +8,7 @@ from textsweep.evaluation.metrics import Outcome, f_score, macro
 from textsweep.sparse import Array
 
 _Z = 1.959964
+_FEW_UNITS = 10
 _RESAMPLES = 1000
 _MOST_BUCKETS = 500
 
@@ -15,10 +16,10 @@ _MOST_BUCKETS = 500
 def share_interval(right: Array, units: Array) -> list[float]:
     """Wilson's interval, with the rows divided by the design effect of their units (Kish)."""
     share, unit = right.mean(), np.unique(units, return_inverse=True)[1]
-    if 0 < share < 1:
+    if 0 < share < 1 and unit.max() >= _FEW_UNITS:
         spread = (np.bincount(unit, right - share) ** 2).sum()
         rows = len(right) / max(1, spread / (len(right) * share * (1 - share)))
-    else:
+    else:  # the effect cannot be measured, so each unit counts as one row
         rows = unit.max() + 1
     middle = share + _Z**2 / (2 * rows)
     reach = _Z * np.sqrt(share * (1 - share) / rows + _Z**2 / (4 * rows**2))
@@ -42,8 +43,9 @@ def macro_f1_interval(outcome: Outcome, units: Array) -> list[float]:
         )
     )
     low, high = np.quantile(macro(f_score(hits, predicted, actual), predicted, actual), [0.025, 0.975])
-    if outcome.right.all():  # every resample is perfect too, which does not make the model so
-        low = share_interval(outcome.right, units)[0]
+    if outcome.right.all() or buckets <= _FEW_UNITS:  # resamples that agree then prove nothing
+        least, most = np.array(share_interval(outcome.right, units)) - outcome.accuracy + outcome.macro_f1
+        low, high = max(0, min(low, least)), min(1, max(high, most))
     return [min(float(low), outcome.macro_f1), max(float(high), outcome.macro_f1)]
 
 

@@ -61,5 +61,6 @@ def search(
             best = index, model, outcomes
         if surest is None or (entries[index].log_loss, index) < (entries[surest[0]].log_loss, surest[0]):
             surest = index, outcomes
+        del model  # before the next is made
     assert best and surest
     return Search([entries[index] for index in range(len(points))], *best, surest[1])

@@ -47,8 +47,7 @@ class Encoder:
 
     def __init__(self, settings: Hashed | Ngrams, index: SlotIndex, idf: Array | None) -> None:
         self.settings, self._index, self._idf = settings, index, idf
-        self._slots, self.width = index.slots(), index.width
-        self.words = int(np.searchsorted(self._slots, np.int32(1 << settings.bits)))
+        self.width, self.words = index.width, index.columns_below(1 << settings.bits)
 
     @staticmethod
     def tokenize(settings: Hashed | Ngrams, texts: Sequence[str]) -> Rows:
@@ -61,18 +60,20 @@ class Encoder:
         if isinstance(settings, Hashed):
             return cls(settings, index, None)
         rows, holders = index.rows_with(blocks)
-        common = holders >= settings.min_count
-        slots = index.slots()[common]
-        idf = (1 + np.log((1 + rows) / (1 + holders[common]))) * np.where(
-            slots >> settings.bits, settings.char_weight, 1
-        )
-        return cls(settings, index if common.all() else SlotIndex(space, [slots]), idf.astype(np.float32))
+        if not (common := holders >= settings.min_count).all():
+            index, holders = SlotIndex(space, [index.slots()[common]]), holders[common]
+        by_holders = 1 + np.log((1 + rows) / np.arange(1, rows + 2))
+        words = index.columns_below(1 << settings.bits)
+        idf = by_holders.astype(np.float32)[holders]
+        idf[words:] = (by_holders * settings.char_weight).astype(np.float32)[holders[words:]]
+        return cls(settings, index, idf)
 
     def extended(self, blocks: Iterable[Rows]) -> tuple[Self, Array]:
         if self._idf is not None:  # new columns would change the length of rows, and so the old ones' values
             return self, np.arange(self.width)
-        index = SlotIndex(_recipe(self.settings).space, [self._slots, self.fit(self.settings, blocks)._slots])
-        return type(self)(self.settings, index, None), index.columns(self._slots)
+        old, new = self._index.slots(), self.fit(self.settings, blocks)._index.slots()
+        index = SlotIndex(_recipe(self.settings).space, [old, new])
+        return type(self)(self.settings, index, None), index.columns(old)
 
     def transform(self, tokens: Rows) -> Rows:
         rows = self._index.renumber(tokens)
@@ -105,20 +106,24 @@ class Encoder:
                     names[column], nameless[column] = name, False
             if not nameless.any():
                 break
-        return {column: names.get(column, f"slot {self._slots[column]}") for column in columns.tolist()}
+        return {column: names.get(column, f"‹column {column}›") for column in columns.tolist()}
 
     def arrays(self) -> dict[str, Array]:
         weighting = {} if self._idf is None else {"idf": self._idf}
-        return {"hash": pack_text(hashing.HASH_NAME), "slots": self._slots, **weighting}
+        return {"hash": pack_text(hashing.HASH_NAME), "slots": self._index.slots(), **weighting}
 
     @classmethod
     def restore(cls, settings: Hashed | Ngrams, arrays: Mapping[str, Array]) -> Self:
-        recipe, slots = _recipe(settings), arrays["slots"].astype(np.int32)
-        idf = None if isinstance(settings, Hashed) else arrays["idf"].astype(np.float32)
+        recipe, slots = _recipe(settings), np.ascontiguousarray(arrays["slots"], np.int32)
+        idf = None if isinstance(settings, Hashed) else np.ascontiguousarray(arrays["idf"], np.float32)
         # Kernels check no bounds, so nothing from a file reaches them unchecked.
         if unpack_text(arrays["hash"]) != hashing.HASH_NAME or not recipe.is_sound():
             raise ValueError("hash")
-        if slots.ndim != 1 or (np.diff(slots, prepend=-1, append=recipe.space) <= 0).any():
+        if (
+            slots.ndim != 1
+            or ((slots < 0) | (slots >= recipe.space)).any()
+            or (slots[1:] <= slots[:-1]).any()
+        ):
             raise ValueError("slots")
         if idf is not None and not (idf.shape == slots.shape and (idf > 0).all()):
             raise ValueError("idf")

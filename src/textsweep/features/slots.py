@@ -86,6 +86,10 @@ class SlotIndex:
         _list(self._index, slots)
         return slots
 
+    def columns_below(self, slot: int) -> int:
+        """`slot` is a multiple of 32."""
+        return int(self._index[slot >> 5] >> 32) if slot >> 5 < len(self._index) else self.width
+
     def columns(self, slots: Array) -> Array:
         """-1 for a slot that is not in use."""
         columns = np.empty(len(slots), np.int32)

@@ -11,7 +11,7 @@ from textsweep.model.decision import ABSTAIN, Threshold, decide, probabilities
 from textsweep.model.model import Model
 from textsweep.sparse import Array
 
-_NOTES = np.array(["", "abstained", "no known word", "empty text"], object)
+_NOTES = np.array(["", "moved by threshold", "abstained", "no known word", "empty text"], object)
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,9 @@ def answer_blocks(
     for scores, known in model.scored(map(noted, blocks)):
         chances = probabilities(scores, model.temperature)
         numbers = decide(scores, chances, model.weights.classes, threshold)
-        notes = np.select([~filled.popleft(), ~known, numbers == ABSTAIN], [3, 2, 1])
+        notes = np.select(
+            [~filled.popleft(), ~known, numbers == ABSTAIN, numbers != scores.argmax(1)], [4, 3, 2, 1]
+        )
         yield Answers(scores, chances, numbers, _NOTES[notes].tolist())
 
 

@@ -1,7 +1,7 @@
 """Checks the texts and labels that Python callers pass, and makes a corpus of them."""
 
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -19,8 +19,10 @@ def as_texts(texts: Iterable[str | None]) -> list[str]:
     """A missing value, such as pandas makes of an empty cell, is an empty text."""
     if isinstance(texts, str | bytes):
         raise InputError("Expected a list of texts, but got one string. Put it in a list: [text].")
-    if getattr(texts, "ndim", 1) != 1:
+    if getattr(texts, "ndim", 1) != 1 or isinstance(texts, Mapping):
         raise InputError("Expected a list of texts, but got a table. Pass one column of it.")
+    if not isinstance(texts, Iterable):
+        raise InputError(f"Expected a list of texts, but got {type(texts).__name__}.")
     items: list[Any] = texts.tolist() if hasattr(texts, "tolist") else list(texts)
     if set(map(type, items)) - {str}:
         for at, item in enumerate(items):

@@ -35,6 +35,7 @@ def save(model: Model, path: Path) -> None:
         "textsweep": pack_text(json.dumps(header, sort_keys=True)),
         "weights": linear.weights,
         "bias": linear.bias,
+        "seen": model.seen,
     } | ({} if linear.memory is None else {"memory": linear.memory})
     for number, encoder in enumerate(weights.encoders.values()):
         arrays |= pack_encoder(encoder, f"features.{number}.")
@@ -94,4 +95,10 @@ def _restore(path: str | Path, arrays: Mapping[str, Array]) -> Model:
         threshold and threshold.label not in [None, *classes]
     ):
         raise ValueError("header")
-    return Model(Weights(encoders, classes, linear), temperature, header["about"], threshold)
+    return Model(
+        Weights(encoders, classes, linear),
+        temperature,
+        header["about"],
+        arrays["seen"].astype(np.uint64).ravel(),
+        threshold,
+    )

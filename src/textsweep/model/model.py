@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from numbers import Real
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from textsweep.corpus.pool import distinct
 from textsweep.corpus.rows import class_number, label_key
 from textsweep.errors import InputError
 from textsweep.model.arguments import as_labels, as_texts, in_memory
@@ -31,6 +33,7 @@ class Model:
     weights: Weights
     temperature: float
     about: dict[str, Any]  # how it was made, and how its training file was read
+    seen: Array  # the identities of its training texts, so that none of them is ever taken for a test
     threshold: Threshold | None = None
 
     def __repr__(self) -> str:
@@ -68,8 +71,8 @@ class Model:
         return np.array([*classes, None], object)[numbers]
 
     def rule(self, threshold: float | None) -> Threshold | None:
-        if threshold is not None and not 0 <= threshold <= 1:
-            raise InputError(f"The threshold is a probability from 0 to 1, but it is {threshold}.")
+        if threshold is not None and not (isinstance(threshold, Real) and 0 <= threshold <= 1):
+            raise InputError(f"The threshold is a probability from 0 to 1, but it is {threshold!r}.")
         return self.threshold if threshold is None else Threshold(threshold)
 
     def explain(self, text: str, label: str | None = None) -> Explanation:
@@ -96,10 +99,11 @@ class Model:
         number = {label_key(name): at for at, name in enumerate(classes)}
         features = {name: encoder.settings for name, encoder in self.weights.encoders.items()}
         numbers = np.array([number[label_key(name)] for name in names], np.int32)
-        corpus, _ = in_memory(features, as_texts(texts), numbers, classes, self.about["seed"])
+        corpus, identities = in_memory(features, as_texts(texts), numbers, classes, self.about["seed"])
         params = member["params"] | ({"passes": passes} if passes else {})
         sweep = Sweep(features=list(features), learner=member["learner"], params=params, grid={})
         [(_, self.weights)] = fit_points(View(corpus, corpus.part == 0), sweep, [{}], self.weights)
+        self.seen = distinct(self.seen, identities)
         return self
 
     def save(self, path: str | Path) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import starmap
 from typing import Any
 
 import numpy as np
@@ -60,8 +61,9 @@ def fit_points(
         seed=corpus.seed,
         start=begun,
     )
-    return (
-        (index, Weights(encoders, problem.classes, linear)) for index, linear in solve(problem, sweep, points)
+    # Unlike a generator, this holds on to no model while the next is made.
+    return starmap(
+        lambda index, own: (index, Weights(encoders, problem.classes, own)), solve(problem, sweep, points)
     )
 
 

@@ -93,10 +93,19 @@ class Plan:
         states = [self._watch(source.path) for source in self.sources.values()]
         return self._job("read", states, sources=self.sources, columns=self.dataset.columns)
 
+    @property
+    def starts(self) -> list[str]:
+        return sorted({sweep.start_from for sweep in self.dataset.sweeps.values() if sweep.start_from})
+
     def split(self) -> str:
-        own = self.dataset
+        own, after = self.dataset, [self.read(), *map(self._watch, self.starts)]
         return self._job(
-            "split", [self.read()], split=own.split, seed=own.seed, grouped=own.columns.group is not None
+            "split",
+            after,
+            split=own.split,
+            seed=own.seed,
+            grouped=own.columns.group is not None,
+            starts=self.starts,
         )
 
     def features(self, name: str, step: str = "transform") -> str:

@@ -6,14 +6,14 @@ import numpy as np
 
 from textsweep.errors import listing
 from textsweep.evaluation.ranking import Entry, is_numeric, spelled
-from textsweep.report.names import shortened
+from textsweep.report.names import shortened, with_interval
 from textsweep.report.results import Results
 from textsweep.settings.data import sweep_folder
 from textsweep.storage import read_json
 
 
 def findings(results: Results) -> list[str]:
-    kinds = _no_better, _leaks, _few_rows, _weak_class, _grid_edges, _data_faults
+    kinds = _no_better, _leaks, _missing_classes, _few_rows, _weak_class, _grid_edges, _data_faults
     return [sentence for kind in kinds for sentence in kind(results)]
 
 
@@ -31,7 +31,7 @@ def _leaks(results: Results) -> Iterator[str]:
         group = results.dataset.columns.group
         yield (
             f"{shared / test['rows']:.0%} of test rows share their {group} with a training row. "
-            f"Where the {group} is new, expect an accuracy of {other['accuracy']:.3f}."
+            f"Where the {group} is new, accuracy is {with_interval(other['accuracy'], other['accuracy_interval'])}."
         )
     elif other and other["by"] == "random":
         yield (
@@ -40,11 +40,21 @@ def _leaks(results: Results) -> Iterator[str]:
         )
 
 
+def _missing_classes(results: Results) -> Iterator[str]:
+    missing = results.audit["missing_classes"]
+    if unlearned := [name for name in missing["train"] if name in missing["valid"]]:
+        names = listing(map(results.shown, unlearned), 3)
+        yield f"Only test has {names}. The model has not learned that, so such rows count as mistakes."
+    if missing["test"]:
+        names = listing(map(results.shown, missing["test"]), 3)
+        yield f"Test has no row of {names}, so the score says nothing about that."
+
+
 def _few_rows(results: Results) -> Iterator[str]:
     test = results.metrics["test"]
     low, high = test["accuracy_interval"]
     if high - low > 0.1:
-        yield f"With {test['rows']:,} test rows, the true accuracy may lie anywhere from {low:.2f} to {high:.2f}."
+        yield f"Test is so small that the true accuracy may lie anywhere from {low:.2f} to {high:.2f}."
 
 
 def _weak_class(results: Results) -> Iterator[str]:
@@ -78,13 +88,6 @@ def _grid_edges(results: Results) -> Iterator[str]:
 
 def _data_faults(results: Results) -> Iterator[str]:
     audit, rows = results.audit, results.metrics["accounting"]
-    missing = audit["missing_classes"]
-    if unlearned := [name for name in missing["train"] if name in missing["valid"]]:
-        names = listing(map(results.shown, unlearned), 3)
-        yield f"Only test has {names}. The model cannot give these, and they count as mistakes."
-    if missing["test"]:
-        names = listing(map(results.shown, missing["test"]), 3)
-        yield f"Test has no row of {names}, so the score says nothing of these."
     if (conflicts := audit["texts_with_several_labels"]) > 0.002 * rows["kept"]:
         yield f"Identical texts carry different labels in {conflicts:,} cases."
     if (dropped := rows["without_label"] + rows["without_text"]) > 0.02 * rows["kept"]:

@@ -25,7 +25,7 @@ def summary(results: Results) -> Iterator[str]:
         ),
         *(
             ("note", sentence)
-            for sentence in filter(None, [operating_point(results), *findings(results)[:2]])
+            for sentence in filter(None, [operating_point(results), *findings(results)[:3]])
         ),
     ]
     if results.dataset.predict:

@@ -55,6 +55,8 @@ class _Range:
 
 def parse_features(raw: Any, key: str) -> FeatureSet:
     kind = checked(dict[str, Any], raw, key).get("kind")
+    if kind is None:
+        raise InputError(f"{key}.kind: this key is missing. {suggestion('', KINDS)}")
     if str(kind) not in KINDS:
         raise InputError(f"{key}.kind: {kind!r} is no kind of features. {suggestion(kind, KINDS)}")
     return checked(KINDS[str(kind)][0], raw, key)

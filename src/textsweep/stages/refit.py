@@ -12,7 +12,7 @@ from textsweep.model.model import Model
 from textsweep.settings.data import Judging, OperatingPoint
 from textsweep.settings.features import FeatureSet
 from textsweep.settings.learners import Sweep
-from textsweep.stages.shared import Winner, open_winner
+from textsweep.stages.shared import Winner, open_winner, seen_texts
 from textsweep.storage import read_json, write_json
 
 
@@ -37,7 +37,9 @@ def run(
     weights, outcomes["test"] = winner.fit(known, tested)
     members = [member.about() for member in winner.members]
     about = {"members": members, "seed": seed, "reading": reading}
-    Model(weights, winner.temperature, about, threshold).save(folder / "model.npz")
+    Model(weights, winner.temperature, about, seen_texts(parts, known, winner.start), threshold).save(
+        folder / "model.npz"
+    )
 
     metrics = {
         "members": members,

@@ -4,11 +4,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+from textsweep.corpus.pool import distinct
 from textsweep.corpus.split import Parts
 from textsweep.evaluation.metrics import Outcome
 from textsweep.features.folder import FeatureFolder
 from textsweep.model.corpus import Corpus, Tokenized, View
 from textsweep.model.file import load
+from textsweep.model.model import Model
 from textsweep.model.training import Member, fit_members, with_classes_of
 from textsweep.model.weights import Weights
 from textsweep.settings.data import PARTS
@@ -20,7 +22,7 @@ from textsweep.storage import read_json
 
 def open_corpus(
     folder: Path, features: dict[str, FeatureSet], sweeps: Iterable[Sweep], seed: int
-) -> tuple[Parts, Corpus, Weights | None]:
+) -> tuple[Parts, Corpus, Model | None]:
     """With the model that one of the sweeps goes on from, if any does."""
     parts, sets = Parts.open(folder / "split"), {}
     for name, settings in features.items():
@@ -28,8 +30,22 @@ def open_corpus(
         sets[name] = Tokenized(
             settings, [own.tokens(part) for part in PARTS], own.encoder, list(map(own.matrix, PARTS))
         )
-    start = next((load(sweep.start_from).weights for sweep in sweeps if sweep.start_from), None)
-    return parts, Corpus(sets, parts.part, parts.labels, with_classes_of(start, parts.classes), seed), start
+    start = next((load(sweep.start_from) for sweep in sweeps if sweep.start_from), None)
+    return (
+        parts,
+        Corpus(
+            sets,
+            parts.part,
+            parts.labels,
+            with_classes_of(start.weights if start else None, parts.classes),
+            seed,
+        ),
+        start,
+    )
+
+
+def seen_texts(parts: Parts, rows: Array, start: Model | None) -> Array:
+    return distinct(parts.text[rows], *([start.seen] if start else []))
 
 
 @dataclass(frozen=True)
@@ -38,13 +54,13 @@ class Winner:
 
     parts: Parts
     corpus: Corpus
-    start: Weights | None
+    start: Model | None
     members: list[Member]
     temperature: float
 
     def fit(self, rows: Array, judged: Array) -> tuple[Weights, Outcome]:
         view = View(self.corpus, rows)
-        model = fit_members(view, self.members, self.start)
+        model = fit_members(view, self.members, self.start.weights if self.start else None)
         return model, Outcome(model.score_rows(view, judged), self.corpus.labels[judged], self.temperature)
 
 

@@ -14,7 +14,7 @@ from textsweep.report import curves
 from textsweep.settings.data import BASELINE, Judging, sweep_folder
 from textsweep.settings.features import FeatureSet
 from textsweep.settings.learners import Sweep
-from textsweep.stages.shared import open_corpus
+from textsweep.stages.shared import open_corpus, seen_texts
 from textsweep.storage import clear, write_json
 from textsweep.tables import write_records
 
@@ -31,10 +31,11 @@ def run(
     clear(path := folder / sweep_folder(name))
     check_memory(name, sweep, read_shapes(folder, sweep))
     parts, corpus, start = open_corpus(folder, features, [sweep], seed)
-    found = search(name, corpus, sweep, parts.folds, judging.select_by, start)
+    found = search(name, corpus, sweep, parts.folds, judging.select_by, start.weights if start else None)
     members = [Member(name, sweep, found.entries[found.best].point).about()]
     temperature = found.outcomes["valid"].temperature
-    Model(found.model, temperature, {"members": members, "seed": seed, "reading": reading}).save(
+    about = {"members": members, "seed": seed, "reading": reading}
+    Model(found.model, temperature, about, seen_texts(parts, parts.mask("train"), start)).save(
         path / "model.npz"
     )
 
