@@ -22,6 +22,7 @@ class Terminal(logging.Filter):
         self.failed: list[Path] = []
 
     def take_over(self, logger: logging.Logger) -> None:
+        logging.raiseExceptions = False  # on a full disk, each line of the log would print a traceback
         for handler in logger.handlers:
             if handler.name == "DefaultStreamHandler":
                 handler.addFilter(self)
@@ -47,7 +48,7 @@ class Terminal(logging.Filter):
         )
 
     def show_failures(self) -> None:
-        unexplained = "The job was stopped from outside, perhaps for lack of memory or disk space. Run again."
+        unexplained = "The job was interrupted, or ran out of memory or disk space. Run again to finish."
         causes = {
             (log.parent.parent.name, joblog.cause(log) or unexplained): log for log in reversed(self.failed)
         }
