@@ -3,7 +3,7 @@ import re
 from textsweep.project import resources as needs
 from textsweep.project.run import RECORDS_BEGAN, Run
 from textsweep.settings.config import NAME
-from textsweep.settings.data import PARTS, sweep_folder
+from textsweep.settings.data import PARTS
 
 run = Run(workflow, logger)
 
