@@ -6,7 +6,7 @@ BIN = .venv/bin
 run: .venv/with-run
 	$(BIN)/snakemake --cores 4
 
-test: .venv/with-test
+test: .venv/with-test $(if $(TEXTSWEEP_TEST_EMBEDDINGS),.venv/with-embeddings)
 	$(BIN)/pytest -n 2 --dist loadfile
 
 lint: .venv/with-lint
@@ -19,7 +19,8 @@ lint: .venv/with-lint
 bench: .venv/with-bench
 	$(BIN)/python -m benchmarks $(ONLY)
 
-.venv/with-test: EXTRAS = [embeddings,test]
+.venv/with-test: EXTRAS = [test]
+.venv/with-embeddings: EXTRAS = [embeddings]
 .venv/with-lint: EXTRAS = [embeddings,lint]
 .venv/with-bench: EXTRAS = [embeddings,bench]
 .venv/with-%: pyproject.toml constraints.txt
