@@ -17,7 +17,7 @@ datasets:
     text: title
     label: category
     group: story
-    split: {by: random}         # the classic recipe; with a group, the default is by: group
+    split: {by: stratified}     # the classic recipe; with a group, the default is by: group
     keep: {publisher: [Reuters, Huffington Post, Businessweek, Contactmusic.com, Daily Mail]}
     names: {b: business, t: science and technology, e: entertainment, m: health}    # for display only
     features: {bow: {max_count: 299}}
@@ -26,7 +26,7 @@ datasets:
 seed: 0
 select_by: accuracy             # or macro_f1 (rare classes matter), auc, log_loss; never measured on test
 blend: true                     # also try sums of the best sweeps; false gives a smaller, faster model
-split: {train: 0.8, valid: 0.1, test: 0.1}    # also by: random, group or order
+split: {train: 0.8, valid: 0.1, test: 0.1}    # also by: random, stratified, group or order
 
 features:                       # only those that a sweep uses are built
   bow: {kind: bow, min_count: 3, bigram_min_count: 5}                   # counts of stems and their pairs

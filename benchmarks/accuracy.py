@@ -9,7 +9,7 @@ from sklearn.svm import LinearSVC
 
 from benchmarks import peers
 from benchmarks.data import DATASETS, FOLDER, Project
-from textsweep.corpus.split import Parts
+from textsweep.splitting.folder import Parts
 from textsweep.settings.data import PARTS
 
 EMBEDDING = {

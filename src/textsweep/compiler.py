@@ -1,35 +1,36 @@
 """The decorator of compiled kernels."""
 
+import os
 import zlib
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from llvmlite import binding
 from numba import njit
-from numba.core.caching import FunctionCache
-from numba.core.runtime import rtsys
-
-from textsweep.startup import without
-
-# Numba's cache watches only a kernel's own file. This mark in its name makes it watch what kernels inline.
-_MARK = f"_{zlib.crc32(Path(__file__).with_name('simd.py').read_bytes()):08x}"
 
 
-class _Cache(FunctionCache):
-    """Numba's own loads the whole compiler first: a third of a small job's time, which a cached kernel never uses.
+def _cache_mark() -> str:
+    """Goes into the names of cached kernels.
 
-    This leans on Numba's internals, and is why pyproject.toml bounds its version.
+    Numba watches only a kernel's own file, not what it inlines from simd.py. And it numbers the files of one kernel
+    as they come, so nodes with different processors that share a cache could load each other's code.
     """
+    processor = [binding.get_host_cpu_name(), binding.get_host_cpu_features().flatten()]
+    processor += [os.environ.get(name, "") for name in ("NUMBA_CPU_NAME", "NUMBA_CPU_FEATURES")]
+    inlined = Path(__file__).with_name("simd.py").read_bytes()
+    return f"_{zlib.crc32(inlined + repr(processor).encode()):08x}"
 
-    def load_overload(self, sig: Any, target_context: Any) -> Any:
-        rtsys.initialize(target_context)
-        with without("scipy.linalg"):
-            return self._load_overload(sig, target_context)
+
+_MARK = _cache_mark()
 
 
 def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
     """Call a kernel with one set of types only: jobs that cache two at once can mix up their files."""
     function.__qualname__ += _MARK
-    compiled: Any = njit(nogil=True, error_model="numpy")(function)
-    compiled._cache = _Cache(function)
-    return compiled
+    try:
+        return njit(nogil=True, error_model="numpy", cache=True)(function)
+    except (
+        RuntimeError
+    ):  # no folder can be written, as in a read-only container, so each process compiles anew
+        return njit(nogil=True, error_model="numpy")(function)

@@ -1,5 +1,6 @@
 """One sweep as a scikit-learn estimator over raw texts."""
 
+from collections import Counter
 from collections.abc import Iterable
 from typing import Any, Self
 
@@ -8,8 +9,6 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
 from textsweep import limits
-from textsweep.corpus.dealing import FOLDS, SMALL_VALID, deal, held_out_folds
-from textsweep.corpus.pool import distinct
 from textsweep.errors import InputError
 from textsweep.evaluation.ranking import rank
 from textsweep.evaluation.search import held_out
@@ -17,12 +16,15 @@ from textsweep.model.arguments import as_labels, as_texts, in_memory
 from textsweep.model.corpus import View
 from textsweep.model.model import Model
 from textsweep.model.training import Member, fit_members
+from textsweep.reading.classes import Classes
+from textsweep.reading.identity import Seen
 from textsweep.settings.checking import as_list, checked
-from textsweep.settings.data import Metric, Seed
+from textsweep.settings.data import Metric, Part, Seed
 from textsweep.settings.defaults import DEFAULTS
 from textsweep.settings.sweeps import parse_features, parse_sweep
 from textsweep.settings.types import settings
 from textsweep.sparse import Array
+from textsweep.splitting.assignment import Dealer, assign, held_out_folds
 
 
 @settings
@@ -70,22 +72,21 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
 
         texts, labels = as_texts(X), y if isinstance(y, str) else list(y)
         names = as_labels(labels)
-        self.classes_, first, numbers = np.unique(labels, return_index=True, return_inverse=True)
-        classes = [names[at] for at in first]
-        if not 1 < len(classes) <= limits.CLASSES or len(set(classes)) < len(classes):
-            raise InputError(f"y must hold 2 to {limits.CLASSES:,} classes that differ by more than spaces.")
-        corpus, units = in_memory(
+        classes = Classes.from_votes(Counter(names))
+        if not 1 < len(classes) <= limits.CLASSES:
+            raise InputError(
+                f"y must hold 2 to {limits.CLASSES:,} classes that differ by more than spelling."
+            )
+        self.classes_ = np.unique([labels[names.index(name)] for name in classes])
+        classes = Classes(as_labels(self.classes_))
+        numbers = classes.numbers(names)
+        corpus, identities = in_memory(
             {name: features[name] for name in sweep.features}, texts, numbers, classes, seed
         )
 
-        part = deal(units, corpus.labels, [9, 1], seed)
-        fold = (
-            deal(units, corpus.labels, [1] * FOLDS, seed)
-            if part.sum() < SMALL_VALID
-            else np.full_like(part, -1)
-        )
-        if not (folds := held_out_folds(part, fold, ordered=False)):
-            raise InputError("There are too few distinct texts to hold any out. Add rows.")
+        dealer = Dealer("stratified", seed, corpus.labels, identities)
+        chosen = assign(dealer, corpus.part, {Part.TRAIN: 0.9, Part.VALID: 0.1}, Seen())
+        folds = held_out_folds(chosen.part, chosen.fold, dealer.by)
         tried = (
             (rank(held, select_by), at, held.temperature)
             for at, held in enumerate(held_out(corpus, sweep, folds))
@@ -99,7 +100,10 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
             "reading": {"text": ["text"], "label": "label", "columns": None},
         }
         self.model_ = Model(
-            fit_members(View(corpus, corpus.part == 0), [member]), temperature, about, distinct(units)
+            fit_members(View(corpus, corpus.part == 0), [member]),
+            temperature,
+            about,
+            Seen().adding(identities),
         )
         return self
 

@@ -8,7 +8,7 @@ from support import tickets, write_csv
 
 from textsweep import InputError
 from textsweep.corpus.pool import distinct, gather, text_identity
-from textsweep.corpus.split import Parts, write_split
+from textsweep.splitting.folder import Parts, write_split
 from textsweep.settings.data import PARTS, Columns, Source, Split
 
 

@@ -10,8 +10,7 @@ import numpy as np
 from textsweep import limits
 from textsweep.cli.source import source
 from textsweep.corpus.header import MissingColumnError
-from textsweep.corpus.pool import is_among, text_identity
-from textsweep.corpus.rows import Accounting, label_key, labelled_rows
+from textsweep.corpus.rows import Accounting, labelled_rows
 from textsweep.errors import InputError, listing
 from textsweep.evaluation.intervals import majority, with_intervals
 from textsweep.evaluation.metrics import Outcome
@@ -19,6 +18,8 @@ from textsweep.evaluation.operating import at_threshold
 from textsweep.model.corpus import text_blocks
 from textsweep.model.file import load
 from textsweep.model.weights import widen
+from textsweep.reading.classes import Classes, label_key
+from textsweep.reading.identity import Identities, is_among
 from textsweep.settings.data import Columns
 from textsweep.storage import as_json
 
@@ -41,7 +42,7 @@ def run(arguments: Namespace) -> None:
     def texts() -> Iterator[str]:
         for row in labelled_rows(file, columns, accounting):
             labels.append(numbers.setdefault(label_key(row.label), len(classes)))
-            units.append(text_identity(row.text))
+            units.append(Identities.of([row.text]).text[0])
             if len(numbers) > len(classes):  # a class that the model lacks counts as a mistake
                 classes.append(row.label)
             if len(classes) > 2 * limits.CLASSES:
@@ -56,13 +57,16 @@ def run(arguments: Namespace) -> None:
             f"{file.path}: its labels ({listing(classes[len(model.weights.classes) :], 5)}) are none of the model's "
             f"({listing(model.weights.classes, 5)}). Check --label."
         )
+    classes = Classes(classes)
     outcome = Outcome(widen(scores, model.weights.classes, classes), np.array(labels), model.temperature)
     metrics = with_intervals(outcome, np.array(units, np.uint64), classes, arguments.beta)
     metrics |= {
         "majority": majority(outcome.labels, outcome.labels, classes),
         "accounting": asdict(accounting),
     }
-    metrics["rows_seen_in_training"] = seen = int(is_among(np.array(units, np.uint64), model.seen).sum())
+    metrics["rows_seen_in_training"] = seen = int(
+        is_among(np.array(units, np.uint64), model.seen.texts).sum()
+    )
     if seen:
         print(
             f"textsweep: the model was trained on {seen:,} of these {len(units):,} texts, which flatters it.",

@@ -3,12 +3,16 @@
 import hashlib
 import time
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import requests
-from tqdm import tqdm
+import urllib3
 
 from textsweep.errors import InputError
+from textsweep.parallel import progress
 from textsweep.storage import writing
+
+_CHUNK_BYTES = 1 << 16
 
 
 def download(
@@ -18,8 +22,8 @@ def download(
     for wait in (*waits, None):
         try:
             return _fetch(url, sha256, target, timeout)
-        except requests.RequestException as error:
-            status = None if error.response is None else error.response.status_code
+        except (requests.RequestException, urllib3.exceptions.HTTPError) as error:
+            status = getattr(getattr(error, "response", None), "status_code", None)
             if wait is None or (status and status < 500 and status not in (408, 429)):
                 cause = f"the server answered {status}" if status else type(error).__name__
                 raise InputError(
@@ -31,14 +35,16 @@ def download(
 
 def _fetch(url: str, sha256: str | None, target: Path, timeout: float) -> None:
     digest = hashlib.sha256()
-    with requests.get(url, stream=True, timeout=timeout) as response, writing(target, "wb") as file:
+    # Many servers declare a .gz file's own compression as an encoding. To undo that would save another file.
+    is_packed = any(name.lower().endswith((".gz", ".tgz")) for name in (target.name, urlsplit(url).path))
+    request = requests.get(url, headers={"Accept-Encoding": "identity"}, stream=True, timeout=timeout)
+    with request as response, writing(target, "wb") as file:
         response.raise_for_status()
-        size = int(response.headers.get("Content-Length", 0)) or None
-        with tqdm(desc=target.name, total=size, unit="B", unit_scale=True, disable=None) as bar:
-            for chunk in response.iter_content(1 << 16):
-                file.write(chunk)
-                digest.update(chunk)
-                bar.update(len(chunk))
+        chunks = response.raw.stream(_CHUNK_BYTES, decode_content=not is_packed)
+        total = -(-int(response.headers.get("Content-Length", 0)) // _CHUNK_BYTES)
+        for chunk in progress(chunks, target.name, "blocks", total or None):
+            file.write(chunk)
+            digest.update(chunk)
         if sha256 and digest.hexdigest() != sha256:
             raise InputError(
                 f"{url}: the download's sha256 is {digest.hexdigest()}, not {sha256}. "

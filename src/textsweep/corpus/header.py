@@ -18,6 +18,7 @@ class Wanted:
 
     names: list[str]
     texts: int
+    labelled: bool = False  # whether the label follows the texts
 
 
 class MissingColumnError(InputError):
@@ -53,6 +54,9 @@ def find_columns(file: str, header: Sequence[str], wanted: Wanted) -> list[int] 
     for name, found in zip(wanted.names, places, strict=True):
         if len(found) > 1:
             raise InputError(f"{file}: {len(found)} columns are called {name!r}. Rename all but one.")
+    if wanted.labelled and places[wanted.texts] in places[: wanted.texts]:
+        name = wanted.names[wanted.texts]
+        raise InputError(f"{file}: {name!r} is both text and label, which gives the answer away. Remove one.")
     return [found[0] for found in places]
 
 

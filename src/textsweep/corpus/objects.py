@@ -23,6 +23,7 @@ def read_json(stream: Stream, source: Source, wanted: Wanted) -> Iterator[Record
     keys = list(dict.fromkeys(key for _, item in head for key in item))
     if not set(map(column_key, wanted.names)) <= set(map(column_key, keys)):
         raise missing_column(stream.name, wanted, keys)
+    find_columns(stream.name, list({column_key(key): key for key in keys}.values()), wanted)
     spellings: dict[tuple[str, ...], list[str | None]] = {}
     for line, item in chain(head, objects):
         if (own := tuple(item)) not in spellings:

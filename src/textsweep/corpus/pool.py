@@ -1,86 +1,86 @@
 """All kept rows of a data set: texts on disk, and a few numbers per row in memory."""
 
-from array import array
+from collections import defaultdict
 from dataclasses import asdict, dataclass
-from hashlib import blake2b
 from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 
 from textsweep import limits
-from textsweep.corpus.rows import Accounting, label_key, labelled_rows
+from textsweep.corpus.rows import Accounting, labelled_rows
 from textsweep.errors import InputError, listing
-from textsweep.parallel import progress
+from textsweep.parallel import batched, progress
+from textsweep.reading.classes import label_key
+from textsweep.reading.identity import Identities, hashes
 from textsweep.settings.data import PARTS, Columns, Source
 from textsweep.sparse import Array
-from textsweep.storage import read_json, write_json, writing
-
-UNASSIGNED = len(PARTS)
-_FIELDS = {"spelling": "i", "text": "Q", "group": "Q", "order": "d", "part": "b", "size": "i"}
-
-
-def _digest(text: str) -> int:
-    return int.from_bytes(blake2b(text.encode(), digest_size=8).digest())
-
-
-def text_identity(text: str) -> int:
-    """Equal for texts that differ only in letter case and spacing, which features do not tell apart."""
-    return _digest(" ".join(text.casefold().split()))
-
-
-def distinct(*identities: Array) -> Array:
-    """Their union, in order. NumPy's own goes through a hash table, which is slower and larger."""
-    ordered = np.sort(np.concatenate([np.empty(0, np.uint64), *identities]))
-    return ordered[np.append(True, ordered[1:] != ordered[:-1])[: len(ordered)]]
-
-
-def is_among(identities: Array, known: Array) -> Array:
-    """`known` is in order."""
-    return np.searchsorted(known, identities, "right") > np.searchsorted(known, identities)
+from textsweep.storage import read_json, write_arrays, write_json, writing
 
 
 @dataclass(frozen=True)
 class Pool:
     spellings: list[str]  # labels as typed
+    id_column: str | None  # where the source has one, ids.txt holds a line per row
+    identities: Identities
     spelling: Array
-    text: Array  # identity
-    group: Array  # identity; the text's own where the row has no group
-    order: Array
-    part: Array  # as the user's files assign it
+    source_row: Array
+    part: Array  # as the user's files assign it; train where they do not
     size: Array  # bytes of its line in texts.txt
+    order: Array
+    group: Array | None = None  # identity; 0 where the row has none
 
     @classmethod
     def open(cls, folder: Path) -> Self:
-        with np.load(folder / "rows.npz") as arrays:
-            return cls(read_json(folder / "rows.json")["labels"], **arrays)
+        header = read_json(folder / "rows.json")
+        with np.load(folder / "rows.npz") as file:
+            arrays = dict(file)
+        return cls(
+            header["labels"],
+            header["id_column"],
+            Identities(arrays.pop("text"), arrays.pop("template")),
+            **arrays,
+        )
 
 
 def gather(sources: dict[str, Source], columns: Columns, folder: Path) -> Accounting:
-    accounting, spellings, classes = Accounting(), dict[str, int](), set[str]()
-    fields: dict[str, Any] = {name: array(code) for name, code in _FIELDS.items()}
-    spelling, text, group, order, part, size = (field.append for field in fields.values())
-    numbers = {name: number for number, name in enumerate(PARTS)}
-    with writing(folder / "texts.txt", "wb") as file:
+    accounting, spellings, has_ids = Accounting(), dict[str, int](), False
+    fields, numbers = defaultdict[str, list[Array]](list), {name: number for number, name in enumerate(PARTS)}
+    with writing(folder / "texts.txt", "wb") as file, writing(folder / "ids.txt") as ids:
         for name, source in sources.items():
-            for row in progress(labelled_rows(source, columns, accounting), source.path, "rows"):
-                if row.label not in spellings:
-                    spellings[row.label] = len(spellings)
-                    classes.add(label_key(row.label))
-                    if len(classes) > limits.CLASSES:
-                        check_classes(source.path, columns, list(spellings), accounting.kept)
-                spelling(spellings[row.label])
-                text(identity := text_identity(row.text))
-                group(_digest(f"\n{row.group}") if row.group else identity)
-                order(row.order)
-                part(numbers.get(name, numbers.get(row.part, UNASSIGNED)))
-                size(file.write(f"{row.text}\n".encode()))
+            for rows in batched(
+                progress(labelled_rows(source, columns, accounting), source.path, "rows"), 1000
+            ):
+                identities = Identities.of(row.text for row in rows)
+                own: dict[str, Any] = {
+                    "spelling": [spellings.setdefault(row.label, len(spellings)) for row in rows],
+                    "text": identities.text,
+                    "template": identities.template,
+                    "source_row": [row.number for row in rows],
+                    "order": [row.order for row in rows],
+                    "part": [numbers.get(name, numbers.get(row.part, 0)) for row in rows],
+                    "size": [file.write(f"{row.text}\n".encode()) for row in rows],
+                }
+                if columns.group:
+                    own["group"] = hashes(f"\n{row.group}" for row in rows) * [
+                        bool(row.group) for row in rows
+                    ]
+                for field, values in own.items():
+                    fields[field].append(np.asarray(values))
+                ids.writelines(f"{row.id}\n" for row in rows if columns.id)
+                has_ids |= any(row.id for row in rows)
+                if len(spellings) > limits.CLASSES:
+                    check_classes(source.path, columns, list(spellings), accounting.kept)
         check_classes(
             ", ".join(source.path for source in sources.values()), columns, list(spellings), accounting.kept
         )
-    with writing(folder / "rows.npz", "wb") as file:
-        np.savez(file, allow_pickle=False, **{name: np.asarray(field) for name, field in fields.items()})
-    write_json(folder / "rows.json", {"accounting": asdict(accounting), "labels": list(spellings)})
+    write_arrays(folder / "rows.npz", {name: np.concatenate(field) for name, field in fields.items()})
+    header = {
+        "accounting": asdict(accounting),
+        "labels": list(spellings),
+        "id_column": columns.id if has_ids else None,
+    }
+    write_json(folder / "rows.json", header)
     return accounting
 
 

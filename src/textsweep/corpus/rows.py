@@ -7,17 +7,16 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
-from functools import lru_cache
 from typing import NamedTuple
 
 from textsweep import limits
 from textsweep.corpus.containers import too_long
-from textsweep.corpus.header import Record, Wanted, place
-from textsweep.corpus.reader import opened
-from textsweep.errors import InputError, listing, suggestion
+from textsweep.corpus.header import MissingColumnError, Record, Wanted, place
+from textsweep.corpus.reader import Opened, opened
+from textsweep.errors import InputError, listing
+from textsweep.reading.classes import clean_label, label_key
 from textsweep.settings.data import Columns, Source
 
-_UNBREAKABLE = str.maketrans("\u00a0\u202f", "  ")  # spaces that look like any other
 _BREAK = re.compile("\r\n|[\t\n\v\f\r\x1c-\x1e\x85\u2028\u2029]")
 
 
@@ -27,6 +26,8 @@ class Row(NamedTuple):
     group: str
     order: float
     part: str  # where a folder per class has train/ and test/
+    number: int  # in its source, from 1
+    id: str
 
 
 @dataclass
@@ -48,24 +49,6 @@ def clean_text(text: str) -> str:
     return unicodedata.normalize("NFC", text).strip()
 
 
-def clean_label(label: str) -> str:
-    return unicodedata.normalize("NFC", label).strip()
-
-
-@lru_cache(1 << 16)
-def label_key(label: str) -> str:
-    """Labels with the same key are one class."""
-    return clean_label(label).casefold().translate(_UNBREAKABLE)
-
-
-def class_number(label: str, classes: list[str], setting: str) -> int:
-    """Of a label that a user typed for `setting`."""
-    keys = list(map(label_key, classes))
-    if label_key(label) not in keys:
-        raise InputError(f"{setting}: {label!r} is no class. {suggestion(label, classes)}")
-    return keys.index(label_key(label))
-
-
 def joined_text(file: str, record: Record, count: int) -> str:
     at, cells = record
     text = cells[0] if count == 1 else " ".join(filter(None, map(str.strip, cells[:count])))
@@ -78,14 +61,17 @@ def labelled_rows(source: Source, columns: Columns, accounting: Accounting) -> I
     count = len(columns.text)
     with opened(source) as table:
         extras = {"group": columns.group, "order": columns.order, "part": None if table.file else "split"}
+        extras["id"] = columns.id if columns.id and _has_column(table, [*columns.text, columns.id]) else None
         names = [*columns.text, columns.label, *columns.keep, *filter(None, extras.values())]
-        group_at, order_at, part_at = (names.index(name, count) if name else 0 for name in extras.values())
+        group_at, order_at, part_at, id_at = (
+            names.index(name, count) if name else 0 for name in extras.values()
+        )
         filters = [
             (at, set(map(label_key, values))) for at, values in enumerate(columns.keep.values(), count + 1)
         ]
         passed_over: dict[str, None] = {}
         before = replace(accounting)
-        for record in table.read(Wanted(names, count)):
+        for record in table.read(Wanted(names, count, labelled=True)):
             at, cells = record
             accounting.read += 1
             for column, allowed in filters:
@@ -108,7 +94,8 @@ def labelled_rows(source: Source, columns: Columns, accounting: Accounting) -> I
                     accounting.kept += 1
                     order = _moment(cells[order_at], columns, place(table.name, at)) if order_at else 0.0
                     group = label_key(cells[group_at]) if group_at else ""
-                    yield Row(text, label, group, order, cells[part_at] if part_at else "")
+                    part, name = (clean_text(cells[at]) if at else "" for at in (part_at, id_at))
+                    yield Row(text, label, group, order, part, accounting.read - before.read, name)
     if accounting.kept == before.kept:
         own = Accounting(
             *(now - then for now, then in zip(vars(accounting).values(), vars(before).values(), strict=True))
@@ -117,6 +104,12 @@ def labelled_rows(source: Source, columns: Columns, accounting: Accounting) -> I
             f"`keep` allows none of its values, such as {listing(passed_over)}" if own.filtered_out else ""
         )
         raise InputError(f"{table.name}: no row is left ({own}). {advice or 'Check `text` and `label`'}.")
+
+
+def _has_column(table: Opened, names: list[str]) -> bool:
+    with suppress(MissingColumnError):
+        return next(table.read(Wanted(names, len(names) - 1)), None) is not None
+    return False
 
 
 def _moment(cell: str, columns: Columns, where: str) -> float:

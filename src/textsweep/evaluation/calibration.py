@@ -13,8 +13,12 @@ _LEAST = 1e-4  # of a scale, for scores of unit spread
 def fit_scales(members: Sequence[Array], labels: Array) -> Array:
     """Newton's method on the log loss. As in Platt's method, targets stop short of 0 and 1, so that a few rows
     without a mistake do not end in certainty. Scales stay positive, and so never change a model's label."""
-    every = -(-members[0].size // _MOST_SCORES)
-    scores, labels = np.stack([member[::every] for member in members]).astype(float), labels[::every]
+    learned = np.isfinite(members[0]).any(0)  # a class that only test has must change nothing
+    every = -(-len(labels) * int(learned.sum()) // _MOST_SCORES)
+    sample = np.arange(0, len(labels), every)
+    sample = sample[learned[labels[sample]]]
+    scores = np.stack([member[sample][:, learned] for member in members]).astype(float)
+    labels = (np.cumsum(learned) - 1)[labels[sample]]
     known = np.isfinite(scores[0])
     usable = known[np.arange(len(labels)), labels]
     if not usable.any():

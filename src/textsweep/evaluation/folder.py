@@ -7,19 +7,20 @@ from typing import Any
 
 import numpy as np
 
-from textsweep.corpus.split import Parts
 from textsweep.evaluation.intervals import with_intervals
 from textsweep.evaluation.metrics import Outcome
 from textsweep.evaluation.strongest import strongest
 from textsweep.model.weights import Weights
 from textsweep.parallel import Replay
+from textsweep.reading.classes import Classes
 from textsweep.settings.data import PARTS
-from textsweep.storage import write_json, writing
+from textsweep.splitting.folder import Parts
+from textsweep.storage import write_arrays, write_json
 from textsweep.tables import write_table
 
 
 def figures(
-    parts: Parts, outcomes: dict[str, Outcome], classes: list[str], beta: float | None
+    parts: Parts, outcomes: dict[str, Outcome], classes: Classes, beta: float | None
 ) -> dict[str, Any]:
     found = {part: outcomes[part].figures(classes, beta) for part in ("train", "valid")}
     found["test"] = with_intervals(outcomes["test"], parts.unit[parts.mask("test")], classes, beta)
@@ -31,7 +32,7 @@ def rounded(value: float | None) -> float | None:
 
 
 def write_predictions(
-    path: Path, rows: Iterable[Sequence[Any]], outcome: Outcome, classes: list[str], *lead: str
+    path: Path, rows: Iterable[Sequence[Any]], outcome: Outcome, classes: Classes, *lead: str
 ) -> None:
     """`rows` give the cells under `lead`, and then the text."""
     answers = zip(
@@ -51,8 +52,7 @@ class ModelFolder:
 
     def write_outcomes(self, outcomes: dict[str, Outcome], name: str = "scores") -> None:
         scores = {part: outcome.scores for part, outcome in outcomes.items()}
-        with writing(self.path / f"{name}.npz", "wb") as file:
-            np.savez(file, allow_pickle=False, temperature=outcomes["test"].temperature, **scores)
+        write_arrays(self.path / f"{name}.npz", scores | {"temperature": outcomes["test"].temperature})
 
     def outcomes(self, name: str = "scores") -> dict[str, Outcome]:
         rows = {part: self.parts.mask(part) for part in PARTS} | {
@@ -66,7 +66,7 @@ class ModelFolder:
                 if part in arrays
             }
 
-    def write_confusion(self, outcomes: dict[str, Outcome], classes: list[str]) -> None:
+    def write_confusion(self, outcomes: dict[str, Outcome], classes: Classes) -> None:
         for part in PARTS:
             rows = (
                 [label, *counts]
@@ -74,11 +74,11 @@ class ModelFolder:
             )
             write_table(self.path / f"{part}.confusion.tsv", ["true \\ predicted", *classes], rows)
 
-    def write_predictions(self, outcomes: dict[str, Outcome], classes: list[str]) -> None:
+    def write_predictions(self, outcomes: dict[str, Outcome], classes: Classes) -> None:
         for part in PARTS:
-            write_predictions(
-                self.path / f"{part}.predictions.tsv", zip(self.parts.texts(part)), outcomes[part], classes
-            )
+            keys = self.parts.keys_at(np.flatnonzero(self.parts.mask(part)))
+            rows = zip(*keys.values(), self.parts.texts(part), strict=True)
+            write_predictions(self.path / f"{part}.predictions.tsv", rows, outcomes[part], classes, *keys)
 
     def write_weights(self, model: Weights) -> None:
         found = strongest(model, Replay(lambda: self.parts.blocks("train", "valid")))

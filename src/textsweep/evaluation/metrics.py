@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from textsweep.model.decision import probabilities
+from textsweep.reading.classes import Classes
 from textsweep.sparse import Array
 
 BINS = 10
@@ -107,7 +108,7 @@ class Outcome:
         rows, confidence, accuracy = self.reliability()
         return float(np.average(np.abs(confidence - accuracy), weights=rows))
 
-    def figures(self, classes: list[str], beta: float | None) -> dict[str, Any]:
+    def figures(self, classes: Classes, beta: float | None) -> dict[str, Any]:
         def rates(hits: Any, predicted: Any, actual: Any) -> dict[str, Array]:
             found = {
                 "precision": ratio(hits, predicted),

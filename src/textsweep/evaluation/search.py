@@ -15,8 +15,9 @@ from textsweep.parallel import progress
 from textsweep.settings.data import PARTS
 from textsweep.settings.learners import Sweep
 from textsweep.sparse import Array
+from textsweep.splitting.assignment import Fold
 
-Folds = list[tuple[Array, Array]]
+Folds = list[Fold]
 
 
 def held_out(corpus: Corpus, sweep: Sweep, folds: Folds, start: Weights | None = None) -> Iterable[Outcome]:

@@ -7,14 +7,14 @@ from pathlib import Path
 
 import numpy as np
 
-from textsweep.corpus.split import Parts
 from textsweep.features import bow
 from textsweep.features.encoder import Encoder, Tokens, encoder_class, pack_encoder, unpack_encoder
 from textsweep.parallel import Replay, batched, map_ordered, progress
 from textsweep.settings.data import PARTS
 from textsweep.settings.features import Bow, FeatureSet
 from textsweep.sparse import Array, BlockFile, Rows
-from textsweep.storage import read_lines, write_json, write_lines, writing
+from textsweep.splitting.folder import Parts
+from textsweep.storage import read_lines, write_arrays, write_json, write_lines
 
 
 @dataclass(frozen=True)
@@ -48,8 +48,7 @@ class FeatureFolder:
 
     def write_encoder(self, settings: FeatureSet) -> None:
         encoder = encoder_class(settings).fit(settings, self.tokens("train"))
-        with writing(self.path / "encoder.npz", "wb") as file:
-            np.savez(file, allow_pickle=False, **pack_encoder(encoder))
+        write_arrays(self.path / "encoder.npz", pack_encoder(encoder))
         if isinstance(encoder, bow.Encoder):
             write_lines(self.path / "vocab.txt", encoder.vocabulary)
             write_lines(self.path / "bigrams.txt", encoder.bigrams)

@@ -28,11 +28,12 @@ class Recipe(NamedTuple):
     bits: int  # word n-grams take slots below 2**bits, and character n-grams as many above
     tokens: int  # ON_SPACES, WORDS_ONLY or WITH_PUNCTUATION
     max_words: int
-    edges: int  # 1 where the start and the end of a text count as words in its n-grams
-    opening: int  # n-grams within this many leading words count again, as features of their own
-    min_chars: int
-    max_chars: int
-    char_window: int  # character n-grams come from this many leading characters
+    edges: int = 0  # 1 where the start and the end of a text count as words in its n-grams
+    opening: int = 0  # n-grams within this many leading words count again, as features of their own
+    min_chars: int = 0
+    max_chars: int = 0
+    char_window: int = 0  # character n-grams come from this many leading characters
+    min_words: int = 1
 
     @property
     def space(self) -> int:
@@ -85,6 +86,7 @@ def _extend(value: Any, token: Any) -> Any:
 def _word_ngrams(codes: Array, table: Array, recipe: Array, buffers: tuple) -> int:
     """Writes slots, and where `places` has rows, each n-gram's first token, last token and form."""
     bits, mode, max_words, edges, opening = recipe[:5]
+    min_words = recipe[8]
     hashes, spans, slots, places = buffers
     shift, locate, count = np.uint64(64 - bits), len(places) > 0, 0
     last = _split(codes, table, mode, hashes, spans)
@@ -97,7 +99,7 @@ def _word_ngrams(codes: Array, table: Array, recipe: Array, buffers: tuple) -> i
             value = np.uint64(form)
             for final in range(first, min(first + max_words, end + 1)):
                 value = _extend(value, hashes[final])
-                if final > 0:
+                if final > 0 and final - first >= min_words - 1:
                     slots[count] = value >> shift
                     if locate:
                         places[count] = first, final, form

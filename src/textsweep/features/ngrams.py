@@ -20,7 +20,7 @@ _SUBLINEAR = (1 + np.log(np.arange(256).clip(1))).astype(np.float32)
 def _recipe(settings: Hashed | Ngrams) -> hashing.Recipe:
     if isinstance(settings, Hashed):
         tokens = hashing.WORDS_ONLY if settings.clean else hashing.ON_SPACES
-        return hashing.Recipe(settings.bits, tokens, 1 + settings.bigrams, 0, 0, 0, 0, 0)
+        return hashing.Recipe(settings.bits, tokens, 1 + settings.bigrams)
     words = settings.max_words, 1, settings.opening
     chars = settings.min_chars, settings.max_chars, settings.char_window
     return hashing.Recipe(settings.bits, hashing.WITH_PUNCTUATION, *words, *chars)

@@ -1,13 +1,14 @@
 """spaCy's tokenizer, lower case and NLTK's Snowball stemmer, each run once per distinct word."""
 
 import threading
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import regex
+import spacy
+from nltk.stem.snowball import SnowballStemmer
 
 from textsweep.features.characters import STANDS_ALONE
-from textsweep.startup import without
 
 _SNOWBALL = {
     "ar": "arabic", "da": "danish", "de": "german", "en": "english", "es": "spanish", "fi": "finnish",
@@ -24,18 +25,19 @@ _PIECE = regex.compile(
 _MOST_REMEMBERED = 1_000_000
 
 
+def _stem(language: str, word: str) -> str:
+    """With a new stemmer each time, because NLTK's Arabic one carries state from one word to the next."""
+    return SnowballStemmer(language).stem(word)
+
+
 class Stems(dict[str, str]):
     """Maps a run of characters without white space to its stems, with spaces between them."""
 
     def __init__(self, language: str) -> None:
-        with without("scipy.stats", "scipy.sparse", "sklearn", "torch"):
-            import spacy
-            from nltk.stem.snowball import SnowballStemmer
-
         pipeline: Any = spacy.blank("xx" if language in _NEED_A_PACKAGE else language)
         self._split = pipeline.tokenizer
         pipeline.vocab.lex_attr_getters = {}  # shapes and the like: most of spaCy's time on a new word
-        self._stem = cache(SnowballStemmer(_SNOWBALL[language]).stem if language in _SNOWBALL else str)
+        self._stem = cache(partial(_stem, _SNOWBALL[language]) if language in _SNOWBALL else str)
         self._lock = threading.Lock()
 
     def __missing__(self, run: str) -> str:

@@ -61,11 +61,12 @@ def _aligned_zeros(features: int, lanes: int) -> Array:
 
 def solve(
     rows: Rows, sign: Array, cost: Array, tolerance: Array, squares: Rows, stretch: Array | None, seed: int
-) -> tuple[Array, Array]:
+) -> tuple[Array, Array, Array]:
     """Per lane, minimizes sum(cost * max(0, 1 - sign * (x @ w + b))**2) plus half of
     sum(w**2 / stretch) + (b / INTERCEPT_SCALING)**2.
 
-    sign, cost: [rows, lanes]. squares: the rows with each value squared. Returns w [features, lanes] and b.
+    sign, cost: [rows, lanes]. squares: the rows with each value squared. Returns w [features, lanes], b, and
+    whether each lane has converged.
     """
     lanes = sign.shape[1]
     spare = (1 << (lanes - 1).bit_length()) - lanes  # a power of two is one vector operation
@@ -93,7 +94,7 @@ def solve(
         visit(chosen := np.flatnonzero(unrest != _FAR))
         if unrest.max() <= 1:
             if len(chosen) == len(rows):
-                break
+                return weights[:, :lanes], bias[:lanes], np.ones(lanes, bool)
             unrest[:] = 0
             continue
         # A few rows, such as near copies with different labels, need a hundred times the visits of the rest.
@@ -103,4 +104,7 @@ def solve(
             visit(chosen)
             visit(chosen)
             count //= 2
-    return weights[:, :lanes], bias[:lanes]
+    alpha = state[0]
+    gradient = sign * (product(rows, weights) + bias) - 1 + ridge * alpha
+    worst = np.where(alpha > 0, np.abs(gradient), -gradient).max(0)
+    return weights[:, :lanes], bias[:lanes], (worst <= tolerance)[:lanes]

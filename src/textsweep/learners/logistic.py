@@ -9,14 +9,18 @@ from typing import NamedTuple
 import numpy as np
 
 from textsweep.compiler import kernel
-from textsweep.learners.problem import Fitted, Problem, linear, paths
+from textsweep.learners.problem import Fitted, Linear, Problem, linear, paths
 from textsweep.settings.learners import Logistic
 from textsweep.simd import gather, scatter, transposed_product
 from textsweep.sparse import Array
 
-_MAX_NEWTON_STEPS = 100
+_MAX_NEWTON_STEPS = 200
 _MAX_CG_STEPS = 250
-_SHORTEST_STEP = 1e-3
+_RESOLUTION = 1e-7  # float32 cannot tell losses apart that differ by a smaller share
+_NEGLIGIBLE = (
+    1e-3  # a fit that rounding stops has converged, if Newton's step promised no more than this share
+)
+_GAIN_PER_TOL = 100  # at the default `tol`, a fit goes on until a step gains under 1% of the loss
 
 
 @kernel
@@ -69,12 +73,21 @@ class _Point(NamedTuple):
     value: float
     gradient: Array
     chances: Array
+    gain: float = np.inf  # the share of the loss that the step to this point removed
 
 
 class _Objective:
     def __init__(self, problem: Problem, point: Logistic) -> None:
         self.problem, self.ridge = problem, np.float32(1 / point.C)
         self.cost = problem.class_weights(point.class_weight)[problem.labels]
+
+    def cold_start(self) -> _Point:
+        """No weights, and the bias that fits the sizes of the classes."""
+        width, columns = self.problem.shape
+        log_sizes = np.log(np.bincount(self.problem.labels, self.cost))
+        theta = np.zeros((width + 1, columns), np.float32)
+        theta[-1] = np.diff(log_sizes) if columns == 1 else log_sizes - log_sizes.mean()
+        return self.at(theta)._replace(gain=1.0)
 
     def _penalized(self, theta: Array) -> Array:
         out = theta * self.ridge
@@ -110,39 +123,65 @@ class _Objective:
             direction += scaled
         return step
 
-    def minimize(self, here: _Point, tol: float, least_steps: int) -> _Point:
-        for taken in range(_MAX_NEWTON_STEPS):
-            if taken >= least_steps and np.abs(here.gradient).max() <= tol * self.cost.sum():
-                break
-            step, length = self.newton_step(here, 0.2), 1.0
-            slope = float(np.vdot(here.gradient, step))
-            while (
-                not (there := self.at(here.theta + np.float32(length) * step)).value
-                < here.value + 1e-4 * length * slope
-            ):
-                if (length := length / 2) < _SHORTEST_STEP:
-                    return here  # float32 can tell no better point
+    def line_search(self, here: _Point, step: Array) -> _Point | None:
+        """Halves the step until the loss falls (Armijo's rule). None where float32 can tell no better point.
+
+        Where rows are confidently wrong the Hessian all but vanishes, and a step can be a million times too long.
+        """
+        expected = -float(np.vdot(here.gradient, step))
+        while _RESOLUTION * here.value < expected < np.inf:
+            there = self.at(here.theta + step)
+            if there.value < here.value - 1e-4 * expected:
+                return there._replace(gain=1 - there.value / here.value)
+            step, expected = step / np.float32(2), expected / 2
+        return None
+
+    def minimize(self, here: _Point, tol: float) -> tuple[_Point, bool]:
+        """The last point, and whether the fit has converged.
+
+        scikit-learn's rule, a mean gradient within `tol`, is not enough alone: with many classes or a large C it
+        holds far from the optimum, and a cold start would end elsewhere than a warm one.
+        """
+        for _ in range(_MAX_NEWTON_STEPS):
+            slope = np.abs(here.gradient).max() / self.cost.sum()
+            if slope <= tol and here.gain <= _GAIN_PER_TOL * tol:
+                return here, True
+            step = self.newton_step(here, 0.2)
+            if (there := self.line_search(here, step)) is None:
+                return here, bool(abs(np.vdot(here.gradient, step)) <= _NEGLIGIBLE * here.value)
             here = there
-        return here
+        return here, False
+
+
+def _along_tolerances(problem: Problem, path: list[tuple[int, Logistic]]) -> Fitted:
+    """A stricter fit goes on from a looser one, exactly as if it had run alone."""
+    objective = _Objective(problem, path[0][1])
+    here = objective.cold_start()
+    for index, point in reversed(path):
+        here, converged = objective.minimize(here, point.tol)
+        yield index, _as_linear(here.theta, converged)
+
+
+def _along_c(problem: Problem, path: list[tuple[int, Logistic]]) -> Fitted:
+    solved: list[tuple[float, Array]] = []  # C and the solution, of the last two fits
+    for index, point in path:
+        objective = _Objective(problem, point)
+        start = objective.at(solved[-1][1]) if solved else objective.cold_start()
+        if len(solved) == 2:
+            (older_c, older), (last_c, last) = solved
+            reach = np.float32(np.log(point.C / last_c) / np.log(last_c / older_c))
+            start = min(start, objective.at(last + reach * (last - older)), key=lambda guess: guess.value)
+        end, converged = objective.minimize(start, point.tol)
+        solved = [*solved[-1:], (point.C, end.theta)]
+        yield index, _as_linear(end.theta, converged)
+
+
+def _as_linear(theta: Array, converged: bool) -> Linear:
+    weights, bias = theta[:-1], theta[-1]
+    return linear(weights, bias - bias.mean() if len(bias) > 1 else bias, converged)
 
 
 def fit(problem: Problem, points: list[Logistic]) -> Fitted:
-    width, columns = problem.shape
-    zeros = np.zeros((width + 1, columns), np.float32)
-    # Where only `tol` differs, a stricter fit goes on from a looser one, exactly as if it had run alone.
-    by_tolerance = len({point.C for point in points}) == 1
-    for path in paths(points, "tol" if by_tolerance else "C"):
-        solved: list[tuple[float, Array]] = []
-        for index, point in reversed(path) if by_tolerance else path:
-            objective = _Objective(problem, point)
-            start = objective.at(solved[-1][1] if solved else zeros)
-            if len(solved) == 2 and not by_tolerance:
-                (older_c, older), (last_c, last) = solved
-                reach = np.float32(np.log(point.C / last_c) / np.log(last_c / older_c))
-                start = min(start, objective.at(last + reach * (last - older)), key=lambda guess: guess.value)
-            # A warm start may pass a loose `tol` untouched, and would then be the last C's model under a new name.
-            theta = objective.minimize(
-                start, point.tol, least_steps=int(bool(solved) and not by_tolerance)
-            ).theta
-            solved = [*solved[-1:], (point.C, theta)]
-            yield index, linear(theta[:-1], theta[-1] - (theta[-1].mean() if columns > 1 else 0))
+    along, follow = ("tol", _along_tolerances) if len({point.C for point in points}) == 1 else ("C", _along_c)
+    for path in paths(points, along):
+        yield from follow(problem, path)

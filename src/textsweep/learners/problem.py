@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from textsweep.corpus.rows import label_key
+from textsweep.reading.classes import Classes, label_key
 from textsweep.sparse import Array, Rows, stack
 
 P = TypeVar("P")
@@ -29,6 +29,7 @@ class Linear:
     bias: Array
     memory: Array | None = None  # like the weights: what an online learner needs to go on
     passes: tuple[Pass, ...] = ()
+    converged: bool = True  # false where a solver gave up before it met its tolerance
 
 
 Fitted = Iterator[tuple[int, Linear]]
@@ -38,18 +39,18 @@ def columns_for(classes: int) -> int:
     return 1 if classes == 2 else classes
 
 
-def linear(weights: Array, bias: Array) -> Linear:
+def linear(weights: Array, bias: Array, converged: bool = True) -> Linear:
     """From one column, or one per class."""
     if len(bias) == 2:
         weights, bias = np.diff(weights), np.diff(bias)
-    return Linear(np.ascontiguousarray(weights, np.float32), bias.astype(np.float32))
+    return Linear(np.ascontiguousarray(weights, np.float32), bias.astype(np.float32), converged=converged)
 
 
 @dataclass(frozen=True)
 class Problem:
     blocks: Iterable[Rows]  # shuffled already; can be gone through again
     labels: Array  # int32, an index into classes
-    classes: list[str]
+    classes: Classes
     width: int
     seed: int
     start: Linear | None = None

@@ -28,24 +28,30 @@ def fit(problem: Problem, points: list[Svm]) -> Fitted:
                 map_ordered(partial(_solve, problem, [point for _, point in chunk], stretch), groups)
             )
             for lane, (index, _) in enumerate(chunk):
-                weights, bias = (
+                weights, bias, converged = (
                     np.concatenate([part[lane] for part in parts]) for parts in zip(*solved, strict=True)
                 )
-                yield index, linear(weights.T, bias)
+                yield index, linear(weights.T, bias, bool(converged.all()))
 
 
 def _solve(
     problem: Problem, points: list[Svm], stretch: Stretch | None, classes: list[int]
-) -> tuple[Array, Array]:
-    """Weights [points, classes, features] and bias [points, classes]."""
+) -> tuple[Array, Array, Array]:
+    """Weights [points, classes, features], and the bias and whether it has converged [points, classes]."""
     sign = np.tile(np.where(problem.labels[:, None] == classes, 1, -1), len(points))
     row_weights = problem.class_weights(points[0].class_weight)[problem.labels]
     cost = np.outer(row_weights, np.repeat([point.C for point in points], len(classes)))
     tolerance = np.repeat([point.tol for point in points], len(classes))
     scale = stretch(classes[0]) if stretch else None
-    weights, bias = solve(problem.rows, sign, cost, tolerance, problem.squares, scale, problem.seed)
+    weights, bias, converged = solve(
+        problem.rows, sign, cost, tolerance, problem.squares, scale, problem.seed
+    )
     shape = len(points), len(classes)
-    return np.ascontiguousarray(weights.T).reshape(*shape, problem.width), bias.reshape(shape)
+    return (
+        np.ascontiguousarray(weights.T).reshape(*shape, problem.width),
+        bias.reshape(shape),
+        converged.reshape(shape),
+    )
 
 
 def _stretch(problem: Problem, point: NbSvm) -> Stretch:

@@ -4,15 +4,13 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-import numpy as np
-
 from textsweep import limits
-from textsweep.corpus.dealing import shuffled
-from textsweep.corpus.pool import text_identity
-from textsweep.corpus.rows import clean_label
 from textsweep.errors import InputError
 from textsweep.model.corpus import Corpus
+from textsweep.reading.classes import Classes, clean_label
+from textsweep.reading.identity import Identities
 from textsweep.sparse import Array
+from textsweep.splitting.dealing import shuffled
 
 
 def as_texts(texts: Iterable[str | None]) -> list[str]:
@@ -48,13 +46,13 @@ def _is_missing(value: Any) -> bool:
 
 
 def in_memory(
-    features: dict[str, Any], texts: list[str], labels: Array, classes: list[str], seed: int
-) -> tuple[Corpus, Array]:
+    features: dict[str, Any], texts: list[str], labels: Array, classes: Classes, seed: int
+) -> tuple[Corpus, Identities]:
     """A shuffled corpus, and the identity of each of its texts."""
     if len(texts) != len(labels) or not texts:
         raise InputError(
             f"There are {len(texts):,} texts and {len(labels):,} labels. Give one label per text."
         )
-    identities = np.array(list(map(text_identity, texts)), np.uint64)
-    order = shuffled(identities, labels, seed)
+    identities = Identities.of(texts)
+    order = shuffled(identities.text, labels, seed)
     return Corpus.of(features, [texts[at] for at in order], labels[order], classes, seed), identities[order]

@@ -9,6 +9,7 @@ import numpy as np
 
 from textsweep.features.encoder import Encoder, Tokens, encoder_class
 from textsweep.parallel import Replay, map_ordered
+from textsweep.reading.classes import Classes
 from textsweep.settings.features import FeatureSet
 from textsweep.simd import join
 from textsweep.sparse import Array, Rows, Spool
@@ -46,12 +47,12 @@ class Corpus:
     sets: dict[str, Tokenized]
     part: Array
     labels: Array
-    classes: list[str]
+    classes: Classes
     seed: int
 
     @classmethod
     def of(
-        cls, features: dict[str, FeatureSet], texts: list[str], labels: Array, classes: list[str], seed: int
+        cls, features: dict[str, FeatureSet], texts: list[str], labels: Array, classes: Classes, seed: int
     ) -> Self:
         def tokenized(settings: FeatureSet) -> Tokenized:
             tokenize = partial(encoder_class(settings).tokenize, settings)

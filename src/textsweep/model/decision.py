@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from textsweep.reading.classes import Classes
 from textsweep.sparse import Array
 
 ABSTAIN = -1
@@ -31,7 +32,7 @@ class Threshold:
     label: str | None = None
 
 
-def decide(scores: Array, chances: Array, classes: list[str], threshold: Threshold | None) -> Array:
+def decide(scores: Array, chances: Array, classes: Classes, threshold: Threshold | None) -> Array:
     """The number of each row's class, or ABSTAIN."""
     if threshold is None:
         return scores.argmax(1)

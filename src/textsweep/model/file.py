@@ -15,8 +15,10 @@ from textsweep.learners.problem import Linear, columns_for
 from textsweep.model.decision import Threshold
 from textsweep.model.model import Model
 from textsweep.model.weights import Weights
+from textsweep.reading.classes import Classes
+from textsweep.reading.identity import Seen
 from textsweep.sparse import Array
-from textsweep.storage import writing
+from textsweep.storage import write_arrays
 
 FORMAT_VERSION = 1
 
@@ -35,12 +37,12 @@ def save(model: Model, path: Path) -> None:
         "textsweep": pack_text(json.dumps(header, sort_keys=True)),
         "weights": linear.weights,
         "bias": linear.bias,
-        "seen": model.seen,
+        "seen": model.seen.texts,
+        "seen_templates": model.seen.templates,
     } | ({} if linear.memory is None else {"memory": linear.memory})
     for number, encoder in enumerate(weights.encoders.values()):
         arrays |= pack_encoder(encoder, f"features.{number}.")
-    with writing(path, "wb") as file:
-        np.savez(file, allow_pickle=False, **arrays)
+    write_arrays(path, arrays)
 
 
 def load(path: str | Path) -> Model:
@@ -79,7 +81,7 @@ def _restore(path: str | Path, arrays: Mapping[str, Array]) -> Model:
     encoders = {
         name: unpack_encoder(arrays, f"features.{number}.") for number, name in enumerate(header["features"])
     }
-    classes, temperature = list(map(str, header["classes"])), float(header["temperature"])
+    classes, temperature = Classes(map(str, header["classes"])), float(header["temperature"])
     shape = sum(encoder.width for encoder in encoders.values()), columns_for(len(classes))
 
     def numbers(name: str, shape: tuple[int, ...]) -> Array:
@@ -99,6 +101,6 @@ def _restore(path: str | Path, arrays: Mapping[str, Array]) -> Model:
         Weights(encoders, classes, linear),
         temperature,
         header["about"],
-        arrays["seen"].astype(np.uint64).ravel(),
+        Seen(*(np.ravel(arrays.get(name, [])).astype(np.uint64) for name in ("seen", "seen_templates"))),
         threshold,
     )

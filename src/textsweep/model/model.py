@@ -8,8 +8,6 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from textsweep.corpus.pool import distinct
-from textsweep.corpus.rows import class_number, label_key
 from textsweep.errors import InputError
 from textsweep.model.arguments import as_labels, as_texts, in_memory
 from textsweep.model.corpus import View, text_blocks
@@ -18,6 +16,7 @@ from textsweep.model.explanation import Explanation, explain
 from textsweep.model.training import fit_points
 from textsweep.model.weights import Weights
 from textsweep.parallel import map_ordered
+from textsweep.reading.identity import Seen
 from textsweep.settings.learners import LEARNERS, Sweep
 from textsweep.simd import has_column_below, join
 from textsweep.sparse import Array
@@ -33,7 +32,7 @@ class Model:
     weights: Weights
     temperature: float
     about: dict[str, Any]  # how it was made, and how its training file was read
-    seen: Array  # the identities of its training texts, so that none of them is ever taken for a test
+    seen: Seen
     threshold: Threshold | None = None
 
     def __repr__(self) -> str:
@@ -81,7 +80,7 @@ class Model:
             raise InputError(f"Expected one text, but got {type(text).__name__}. Pass a string.")
         [text] = as_texts([text])
         scores = self._score([text]).scores
-        number = int(scores.argmax()) if label is None else class_number(label, self.weights.classes, "label")
+        number = int(scores.argmax()) if label is None else self.weights.classes.number(str(label), "label")
         return explain(self.weights, text, number, scores[0], probabilities(scores, self.temperature)[0])
 
     def partial_fit(self, texts: Iterable[str], labels: Iterable[Any], passes: int | None = None) -> Self:
@@ -94,16 +93,14 @@ class Model:
         if passes is not None and passes < 1:
             raise InputError(f"passes must be 1 or more, but it is {passes}.")
         names = as_labels(labels)
-        spelling = {label_key(name): name for name in [*sorted(set(names)), *self.weights.classes]}
-        classes = self.weights.classes + sorted(set(spelling.values()) - set(self.weights.classes))
-        number = {label_key(name): at for at, name in enumerate(classes)}
+        classes = self.weights.classes.extended(names)
         features = {name: encoder.settings for name, encoder in self.weights.encoders.items()}
-        numbers = np.array([number[label_key(name)] for name in names], np.int32)
+        numbers = classes.numbers(names)
         corpus, identities = in_memory(features, as_texts(texts), numbers, classes, self.about["seed"])
         params = member["params"] | ({"passes": passes} if passes else {})
         sweep = Sweep(features=list(features), learner=member["learner"], params=params, grid={})
         [(_, self.weights)] = fit_points(View(corpus, corpus.part == 0), sweep, [{}], self.weights)
-        self.seen = distinct(self.seen, identities)
+        self.seen = self.seen.adding(identities)
         return self
 
     def save(self, path: str | Path) -> None:

@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from textsweep.corpus.rows import class_number, label_key
 from textsweep.errors import InputError, listing
 from textsweep.learners.problem import Linear, Problem, columns_for
 from textsweep.learners.solve import solve
 from textsweep.model.corpus import View
 from textsweep.model.decision import per_class
 from textsweep.model.weights import Weights, blended
+from textsweep.reading.classes import Classes
 from textsweep.settings.learners import Sweep
 from textsweep.sparse import Array
 
@@ -47,16 +47,16 @@ def fit_points(
     for point in points:
         weighted = (sweep.params | point).get("class_weight")
         for label in weighted if isinstance(weighted, dict) else ():
-            class_number(str(label), corpus.classes, "class_weight")
+            Classes(corpus.classes).number(str(label), "class_weight")
     labels = corpus.labels[view.fit]
-    inherited = _numbers(start.classes, corpus.classes) if start else []
+    inherited = Classes(corpus.classes).numbers(start.classes) if start else []
     present = np.union1d(labels, inherited).astype(int)
     begun = _carried(view, sweep, start, np.searchsorted(present, inherited), len(present)) if start else None
     encoders = {name: view.encoder(name) for name in sweep.features}
     problem = Problem(
         blocks=view.blocks(sweep.features, view.fit),
         labels=np.searchsorted(present, labels).astype(np.int32),
-        classes=[corpus.classes[number] for number in present],
+        classes=Classes(corpus.classes).subset(present),
         width=sum(encoder.width for encoder in encoders.values()),
         seed=corpus.seed,
         start=begun,
@@ -72,16 +72,6 @@ def fit_members(view: View, members: Sequence[Member], start: Weights | None = N
         (member.scale, next(fit_points(view, member.sweep, [member.point], start))[1]) for member in members
     )
     return blended(fitted) if len(members) > 1 else next(fitted)[1]
-
-
-def with_classes_of(start: Weights | None, classes: list[str]) -> list[str]:
-    known = set(map(label_key, classes))
-    return classes + [name for name in (start.classes if start else []) if label_key(name) not in known]
-
-
-def _numbers(names: list[str], classes: list[str]) -> list[int]:
-    number = {label_key(name): at for at, name in enumerate(classes)}
-    return [number[label_key(name)] for name in names]
 
 
 def _carried(view: View, sweep: Sweep, start: Weights, places: Array, classes: int) -> Linear:

@@ -9,6 +9,7 @@ from textsweep.features.encoder import Encoder
 from textsweep.learners.problem import Linear
 from textsweep.model.corpus import View
 from textsweep.model.decision import per_class
+from textsweep.reading.classes import Classes
 from textsweep.simd import product
 from textsweep.sparse import Array, Rows
 
@@ -16,7 +17,7 @@ from textsweep.sparse import Array, Rows
 @dataclass(frozen=True)
 class Weights:
     encoders: dict[str, Encoder]  # their columns follow each other
-    classes: list[str]  # those that it has learned
+    classes: Classes  # those that it has learned
     linear: Linear
 
     def spans(self) -> dict[str, slice]:
@@ -43,7 +44,7 @@ class Weights:
         return weights if sign > 0 else -weights, sign * float(self.linear.bias[column])
 
 
-def widen(scores: Array, own: list[str], classes: list[str]) -> Array:
+def widen(scores: Array, own: Classes, classes: Classes) -> Array:
     """With a column for each of `classes`. One that was never learned can never win."""
     if own == classes:
         return scores
@@ -62,7 +63,11 @@ def blended(members: Iterable[tuple[float, Weights]]) -> Weights:
         [np.float32(scale) * part.linear.bias for scale, part in zip(scales, parts, strict=True)], 0
     )
     weights = np.zeros((sum(encoder.width for encoder in encoders.values()), len(bias)), np.float32)
-    blend = Weights(encoders, parts[0].classes, Linear(weights, bias))
+    blend = Weights(
+        encoders,
+        parts[0].classes,
+        Linear(weights, bias, converged=all(part.linear.converged for part in parts)),
+    )
     for scale, part in zip(scales, parts, strict=True):
         for name, span in part.spans().items():
             weights[blend.spans()[name]] += np.float32(scale) * part.linear.weights[span]

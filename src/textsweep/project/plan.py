@@ -104,7 +104,6 @@ class Plan:
             after,
             split=own.split,
             seed=own.seed,
-            grouped=own.columns.group is not None,
             starts=self.starts,
         )
 
@@ -187,7 +186,10 @@ class Plan:
         if not (source := self.dataset.predict):
             return None
         return self._job(
-            "predict", [self.refit(), self._watch(source.path)], source=source, id_column=self.dataset.id
+            "predict",
+            [self.refit(), self._watch(source.path)],
+            source=source,
+            id_column=self.dataset.columns.id,
         )
 
     def report(self) -> str:

@@ -129,7 +129,8 @@ def coverage_plot(path: Path, outcomes: dict[str, Outcome]) -> None:
         "accuracy of the answers",
     ) as axes:
         for part, outcome in outcomes.items():
-            _, coverage, accuracy = trade_off(outcome.confidence, outcome.right)
+            _, passed, accuracy = trade_off(outcome.confidence, outcome.right)
+            coverage = passed / passed[-1]
             shown = np.unique(np.searchsorted(coverage, np.linspace(0.05, 1, 200)))
             axes.plot(coverage[shown], accuracy[shown], markevery=[-1], label=part, **_STYLES[part])
         axes.set_xlim(0, 1.02)

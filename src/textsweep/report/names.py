@@ -3,11 +3,16 @@
 from collections.abc import Callable
 from typing import Any
 
-from textsweep.corpus.rows import label_key
 from textsweep.evaluation.ranking import described
+from textsweep.reading.classes import label_key
 
 METRICS = {"accuracy": "accuracy", "macro_f1": "macro F1", "auc": "AUC", "log_loss": "log loss"}
-SPLITS = {"random": "at random", "group": "by group", "order": "in order"}
+SPLITS = {
+    "random": "at random",
+    "stratified": "at random within each class",
+    "group": "by group",
+    "order": "in order",
+}
 
 
 def display(names: dict[str, str]) -> Callable[[str], str]:

@@ -2,6 +2,7 @@
 
 import base64
 import time
+from contextlib import suppress
 from dataclasses import asdict
 from itertools import cycle, islice, permutations
 from pathlib import Path
@@ -13,11 +14,12 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from textsweep import joblog
 from textsweep.evaluation.folder import ModelFolder
 from textsweep.evaluation.metrics import Outcome
-from textsweep.evaluation.operating import at_threshold, choose_threshold
+from textsweep.evaluation.operating import UnreachableError, at_threshold, choose_threshold
 from textsweep.evaluation.ranking import described
 from textsweep.evaluation.selection import chooser
 from textsweep.model.file import load
 from textsweep.model.model import Model
+from textsweep.reading.classes import Classes
 from textsweep.report import curves, examples, findings, names
 from textsweep.report.classes import MOST_CLASSES, most_confused
 from textsweep.report.results import Results
@@ -114,8 +116,13 @@ def _strongest(folder: Path) -> dict[str, list[dict[str, Any]]]:
     return dict(islice(found.items(), MOST_CLASSES))
 
 
-def _thresholds(held: Outcome, test: Outcome, classes: list[str]) -> list[dict[str, Any]]:
-    chosen = {aim: choose_threshold(held, OperatingPoint(accuracy=aim), classes) for aim in _AIMS}
+def _thresholds(held: Outcome, test: Outcome, classes: Classes) -> list[dict[str, Any]]:
+    chosen = {}
+    for aim in _AIMS:
+        with suppress(UnreachableError):
+            chosen[aim] = choose_threshold(
+                held, np.arange(len(held.labels)), OperatingPoint(accuracy=aim), classes
+            ).threshold
     return [
         {"aim": aim, "threshold": own.probability} | at_threshold(test, own, classes)
         for aim, own in chosen.items()

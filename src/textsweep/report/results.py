@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
-from textsweep.corpus.split import Parts
+from textsweep.reading.classes import Classes
 from textsweep.report.names import display
 from textsweep.settings.data import BASELINE, Dataset
+from textsweep.splitting.folder import Parts
 from textsweep.storage import read_json
 
 
@@ -40,5 +41,5 @@ class Results:
         )
 
     @property
-    def classes(self) -> list[str]:
-        return list(self.metrics["test"]["classes"])
+    def classes(self) -> Classes:
+        return Classes(self.metrics["test"]["classes"])

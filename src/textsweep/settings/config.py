@@ -173,6 +173,7 @@ def _dataset(raw: Any, shared: dict[str, Any], name: str) -> Dataset:
             label=entry.label,
             group=entry.group,
             order=split.column,
+            id=entry.id,
             date_format=split.date_format,
             keep={column: sorted(as_list(values)) for column, values in entry.keep.items()},
         ),
@@ -187,7 +188,6 @@ def _dataset(raw: Any, shared: dict[str, Any], name: str) -> Dataset:
         predict=None
         if predict is None
         else checked(Source, form | {"columns": None, "sheet": None} | predict, f"{key}.predict"),
-        id=entry.id,
     )
 
 

@@ -3,6 +3,7 @@
 import codecs
 import re
 from dataclasses import field
+from enum import IntEnum
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated, Literal
@@ -14,7 +15,15 @@ from textsweep.settings.features import FeatureSet
 from textsweep.settings.learners import Sweep
 from textsweep.settings.types import Name, Positive, Share, settings
 
-PARTS = ("train", "valid", "test")
+
+class Part(IntEnum):
+    TRAIN = 0
+    VALID = 1
+    TEST = 2
+
+
+PARTS = ("train", "valid", "test")  # their names
+SplitBy = Literal["random", "stratified", "group", "order"]
 Metric = Literal["accuracy", "macro_f1", "auc", "log_loss"]
 Seed = Annotated[int, Interval(ge=0, lt=2**32)]
 BASELINE = "baseline"
@@ -68,7 +77,7 @@ class Split:
     train: Share = 0.8
     valid: Share = 0.1
     test: Share = 0.1
-    by: Literal["random", "group", "order"] | None = None
+    by: SplitBy | None = None
     column: Name | None = None
     date_format: Name | None = None
 
@@ -87,6 +96,7 @@ class Columns:
     label: str
     group: str | None = None
     order: str | None = None
+    id: str | None = None  # a source may lack it
     date_format: str | None = None
     keep: dict[str, list[str]] = field(default_factory=dict)
 
@@ -102,6 +112,13 @@ class OperatingPoint:
             self.label is None
         ):
             raise ValueError("Write either {accuracy: 0.95} or {precision: 0.99, label: spam}.")
+
+    @property
+    def level(self) -> float:
+        return self.accuracy or self.precision or 0.0
+
+    def __str__(self) -> str:
+        return f"{self.level:.1%} " + ("accuracy" if self.label is None else f"precision on {self.label!r}")
 
 
 @settings
@@ -127,4 +144,3 @@ class Dataset:
     operating_point: OperatingPoint | None
     names: dict[str, str]
     predict: Source | None
-    id: str | None

@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 
 from annotated_types import Interval
 
+from textsweep.errors import InputError
 from textsweep.settings.types import Count, Name, Natural, Positive, settings
 
 Bits = Annotated[int, Interval(ge=8, le=28)]
@@ -18,7 +19,8 @@ UpToEight = Annotated[int, Interval(ge=0, le=8)]
 def _languages() -> set[str]:
     """Found without importing spaCy, which takes a second."""
     found = find_spec("spacy")
-    assert found and found.origin
+    if not (found and found.origin and find_spec("nltk")):
+        raise InputError("`bow` features need spaCy and NLTK. Install them: pip install spacy nltk")
     return {folder.name for folder in Path(found.origin).with_name("lang").glob("[a-z]*") if folder.is_dir()}
 
 

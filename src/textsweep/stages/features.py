@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from textsweep.corpus.split import Parts
 from textsweep.features.folder import FeatureFolder
 from textsweep.settings.features import FeatureSet
+from textsweep.splitting.folder import Parts
 from textsweep.storage import clear
 
 

@@ -4,6 +4,8 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from textsweep.evaluation.folder import ModelFolder, figures
 from textsweep.evaluation.intervals import majority, share_interval
 from textsweep.evaluation.operating import at_threshold, choose_threshold
@@ -33,7 +35,13 @@ def run(
         parts.mask("test"),
     )
     outcomes = own.outcomes()
-    threshold = choose_threshold(chooser(outcomes), target, classes) if target else None
+    threshold = (
+        choose_threshold(
+            chooser(outcomes), parts.unit[np.any([held for _, held in parts.folds], 0)], target, classes
+        ).threshold
+        if target
+        else None
+    )
     weights, outcomes["test"] = winner.fit(known, tested)
     members = [member.about() for member in winner.members]
     about = {"members": members, "seed": seed, "reading": reading}
@@ -67,7 +75,7 @@ def run(
 def _other_split(winner: Winner) -> dict[str, Any] | None:
     """Where a group is named: the same recipe, with the rows dealt out in the other way."""
     parts = winner.parts
-    if not parts.other_by or (tested := parts.other == 2).all() or not tested.any():
+    if not parts.other_by or (tested := parts.other_part == 2).all() or not tested.any():
         return None
     _, outcome = winner.fit(~tested, tested)
     return {

@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from textsweep.corpus.split import Parts
 from textsweep.evaluation.folder import ModelFolder, rounded
 from textsweep.evaluation.ranking import Entry, described
 from textsweep.evaluation.selection import blend_candidates, single
 from textsweep.settings.data import sweep_folder
 from textsweep.settings.learners import Sweep
+from textsweep.splitting.folder import Parts
 from textsweep.storage import clear, read_json, write_json
 from textsweep.tables import write_records
 

@@ -4,19 +4,19 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from textsweep.corpus.pool import distinct
-from textsweep.corpus.split import Parts
 from textsweep.evaluation.metrics import Outcome
 from textsweep.features.folder import FeatureFolder
 from textsweep.model.corpus import Corpus, Tokenized, View
 from textsweep.model.file import load
 from textsweep.model.model import Model
-from textsweep.model.training import Member, fit_members, with_classes_of
+from textsweep.model.training import Member, fit_members
 from textsweep.model.weights import Weights
+from textsweep.reading.identity import Seen
 from textsweep.settings.data import PARTS
 from textsweep.settings.features import FeatureSet
 from textsweep.settings.learners import Sweep
 from textsweep.sparse import Array
+from textsweep.splitting.folder import Parts
 from textsweep.storage import read_json
 
 
@@ -37,15 +37,15 @@ def open_corpus(
             sets,
             parts.part,
             parts.labels,
-            with_classes_of(start.weights if start else None, parts.classes),
+            parts.classes.extended(start.weights.classes if start else ()),
             seed,
         ),
         start,
     )
 
 
-def seen_texts(parts: Parts, rows: Array, start: Model | None) -> Array:
-    return distinct(parts.text[rows], *([start.seen] if start else []))
+def seen_texts(parts: Parts, rows: Array, start: Model | None) -> Seen:
+    return (start.seen if start else Seen()).adding(parts.identities[rows])
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ _SHOWN = 30
 def run(folder: Path, features: dict[str, FeatureSet], sweeps: dict[str, Sweep], seed: int) -> None:
     winner = open_winner(folder, features, sweeps, seed)
     parts, classes, own = winner.parts, winner.corpus.classes, ModelFolder(folder / "selected", winner.parts)
-    unseen, curve = cross_fit(parts, lambda fit, judged: winner.fit(fit, judged)[1], own.outcomes())
+    unseen, curve = cross_fit(parts, lambda fit, judged: winner.fit(fit, judged)[1], own.outcomes(), seed)
     rows = suspects(unseen)
     doubted, texts = unseen[rows], parts.texts_at(rows)
     cells = zip((PARTS[part] for part in parts.part[rows]), texts, strict=True)
