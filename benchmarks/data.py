@@ -11,7 +11,8 @@ from pathlib import Path
 import numpy as np
 import yaml
 
-from textsweep.corpus.rows import Accounting, labelled_rows
+from textsweep.reading.accounting import Accounting
+from textsweep.reading.rows import labelled_batches
 from textsweep.settings.config import parse_config
 
 DATA = Path(os.environ["TEXTSWEEP_DATA"]).resolve()
@@ -56,9 +57,16 @@ def labelled(name, part="train"):
     """Shuffled texts and labels. A data set without parts is all train."""
     [dataset] = parse_config({"datasets": {name: DATASETS[name]}}).values()
     source = dataset.sources.get(part) or dataset.sources["all"]
-    rows = [row for row in labelled_rows(source, dataset.columns, Accounting()) if row.part in ("", part)]
-    rows = [rows[at] for at in np.random.default_rng(0).permutation(len(rows))]
-    return [row.text for row in rows], [row.label for row in rows]
+    rows = [
+        (text, batch.label_sets[code].labels)
+        for batch in labelled_batches(source, dataset.columns, Accounting())
+        if batch.part is None or batch.part.name.lower() == part
+        for text, code in zip(batch.texts.to_pylist(), batch.label_set, strict=True)
+    ]
+    texts, labels = zip(*(rows[at] for at in np.random.default_rng(0).permutation(len(rows))), strict=True)
+    return list(texts), list(labels) if any(len(own) != 1 for own in labels) else [
+        label for [label] in labels
+    ]
 
 
 def command(name, *arguments, folder=FOLDER, stdin=None):

@@ -1,53 +1,72 @@
-"""Each input format against pandas, which checks and cleans nothing."""
+"""Reading, cleaning and counting rows, against pandas doing the same with its fastest engine."""
 
+from collections import Counter
 from functools import partial
+from itertools import cycle, islice
 
+import numpy as np
 import pandas as pd
+from sklearn.datasets import load_files
 
 from benchmarks.data import FOLDER, labelled
-from benchmarks.timing import row, seconds
-from textsweep.corpus.rows import Accounting, labelled_rows
+from benchmarks.timing import row, seconds, spelled, timed
+from textsweep.reading.accounting import Accounting
+from textsweep.reading.rows import labelled_batches
 from textsweep.settings.data import Columns, Source
 
+ARROW = {"engine": "pyarrow", "dtype_backend": "pyarrow"}
 FORMATS = {
-    "csv": (partial(pd.DataFrame.to_csv, index=False), pd.read_csv),
-    "tsv.gz": (partial(pd.DataFrame.to_csv, index=False, sep="\t"), partial(pd.read_csv, sep="\t")),
-    "jsonl": (partial(pd.DataFrame.to_json, orient="records", lines=True), partial(pd.read_json, lines=True)),
+    "csv": (partial(pd.DataFrame.to_csv, index=False), partial(pd.read_csv, **ARROW)),
+    "tsv": (partial(pd.DataFrame.to_csv, index=False, sep="\t"), partial(pd.read_csv, sep="\t", **ARROW)),
+    "jsonl": (
+        partial(pd.DataFrame.to_json, orient="records", lines=True),
+        partial(pd.read_json, lines=True, **ARROW),
+    ),
+    "parquet": (pd.DataFrame.to_parquet, partial(pd.read_parquet, **ARROW)),
+}
+SMALLER_FORMATS = {
     "json": (partial(pd.DataFrame.to_json, orient="records"), pd.read_json),
-    "parquet": (pd.DataFrame.to_parquet, pd.read_parquet),
     "xlsx": (partial(pd.DataFrame.to_excel, index=False), partial(pd.read_excel, engine="calamine")),
 }
 
 
-def read(path):
-    return sum(
-        1 for _ in labelled_rows(Source(path=str(path)), Columns(text=["text"], label="label"), Accounting())
-    )
+def ours(path):
+    counts = Counter()
+    for batch in labelled_batches(
+        Source(path=str(path)), Columns(text=["text"], label="label"), Accounting()
+    ):
+        rows = np.bincount(batch.label_set).tolist()
+        counts.update({own.labels[0]: count for own, count in zip(batch.label_sets, rows, strict=True)})
+    return dict(counts)
+
+
+def with_pandas(parse, path):
+    """As an expert would: labels are cleaned as categories, and only texts beyond ASCII are normalized."""
+    table = parse(path)
+    texts = table.text.str.replace("\r\n|[\t\n\v\f\r\x1c-\x1e\x85\u2028\u2029]", " ", regex=True).str.strip()
+    accented = ~texts.str.isascii()
+    texts[accented] = texts[accented].str.normalize("NFC")
+    labels = table.label.astype("category").cat.rename_categories(str.strip)
+    return labels[(texts != "") & (labels != "")].value_counts().to_dict()
 
 
 def rows():
-    for count in 5000, 200_000:
-        texts, labels = (values[:count] for values in labelled("all-news"))
-        table, given = pd.DataFrame({"text": texts, "label": labels}), f"{count:,} headlines"
-        for ending, (write, peer) in FORMATS.items():
+    for count in 200_000, 2_000_000:
+        texts, labels = (list(islice(cycle(values), count)) for values in labelled("all-news"))
+        table = pd.DataFrame({"text": texts, "label": labels})
+        for ending, (write, parse) in (FORMATS | (SMALLER_FORMATS if count < 10**6 else {})).items():
             write(table, path := FOLDER / f"table.{ending}")
-            yield row(
-                f"read {ending}",
-                "Python",
-                given,
-                seconds(partial(read, path)),
-                {"pandas": seconds(partial(peer, path))},
+            (spent, counts), (theirs, expected) = (
+                timed(partial(ours, path)),
+                timed(partial(with_pandas, parse, path)),
             )
-        (path := FOLDER / "lines.txt").write_text(
-            "".join(f"__label__{c} {t}\n" for t, c in zip(texts, labels, strict=True))
-        )
-        yield row("read fastText lines", "Python", given, seconds(partial(read, path)))
+            assert counts == expected
+            note = f"its bare parse takes {spelled(seconds(partial(parse, path)))}"
+            yield row(f"read {ending}", "Python", f"{count:,} headlines", spent, {"pandas": theirs}, note)
     for number, (text, label) in enumerate(zip(texts[:20_000], labels, strict=False)):
         (FOLDER / "classes" / label).mkdir(parents=True, exist_ok=True)
         (FOLDER / "classes" / label / f"{number}.txt").write_text(text)
-    from sklearn.datasets import load_files
-
     peers = {"load_files": seconds(lambda: load_files(FOLDER / "classes", encoding="utf-8"))}
     yield row(
-        "read a folder per class", "Python", "20,000 files", seconds(lambda: read(FOLDER / "classes")), peers
+        "read a folder per class", "Python", "20,000 files", seconds(lambda: ours(FOLDER / "classes")), peers
     )

@@ -7,13 +7,15 @@ import random
 import re
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
 import yaml
 
-from textsweep.corpus.rows import Accounting, labelled_rows
 from textsweep.learners.problem import Problem
+from textsweep.reading.accounting import Accounting
+from textsweep.reading.rows import labelled_batches
 from textsweep.settings.data import Columns, Source
 from textsweep.sparse import Rows
 
@@ -54,9 +56,27 @@ def read_table(path):
         return list(csv.DictReader(file, delimiter="," if path.suffix == ".csv" else "\t"))
 
 
-def read(path, text=("text",), label="label", keep=None, **form):
-    columns = Columns(text=list(text), label=label, keep=keep or {})
-    return [row[:2] for row in labelled_rows(Source(path=str(path), **form), columns, Accounting())]
+def batches(path, text=("text",), label="label", keep=None, label_separator=None, counts=None, **form):
+    columns = Columns(text=list(text), label=label, keep=keep or {}, label_separator=label_separator)
+    source = Source(path=list(map(str, path)) if isinstance(path, list) else str(path), **form)
+    return list(labelled_batches(source, columns, counts or Accounting()))
+
+
+def read(path, **settings):
+    """Each row's text, followed by its labels."""
+    return [
+        (text, *batch.label_sets[code].labels)
+        for batch in batches(path, **settings)
+        for text, code in zip(batch.texts.to_pylist(), batch.label_set, strict=True)
+    ]
+
+
+def read_parts(path, **settings):
+    """The number of rows by part."""
+    counts = Counter()
+    for batch in batches(path, **settings):
+        counts[batch.part if batch.part is None else batch.part.name.lower()] += len(batch.texts)
+    return counts
 
 
 def counts_problem(classes, rows=300, width=40):

@@ -18,11 +18,11 @@ from textsweep.model.model import Model
 from textsweep.model.training import Member, fit_members
 from textsweep.reading.classes import Classes
 from textsweep.reading.identity import Seen
-from textsweep.settings.checking import as_list, checked
+from textsweep.settings.checking import checked
 from textsweep.settings.data import Metric, Part, Seed
 from textsweep.settings.defaults import DEFAULTS
 from textsweep.settings.sweeps import parse_features, parse_sweep
-from textsweep.settings.types import settings
+from textsweep.settings.types import as_list, settings
 from textsweep.sparse import Array
 from textsweep.splitting.assignment import Dealer, assign, held_out_folds
 

@@ -2,9 +2,9 @@
 
 from argparse import Namespace
 
-from textsweep.corpus.rows import clean_text
 from textsweep.errors import InputError
 from textsweep.model.file import load
+from textsweep.reading.cleaning import clean_text
 
 
 def run(arguments: Namespace) -> None:

@@ -1,23 +1,22 @@
-"""Makes the current folder a project. It overwrites nothing."""
+"""Makes the current folder a project, and shows what it understood of the file. It overwrites nothing."""
 
+import os
 import re
 import unicodedata
 from argparse import Namespace
-from itertools import islice
+from itertools import islice, takewhile
 from pathlib import Path
 from typing import Any
 
 import yaml
 
-from textsweep.cli.source import form
-from textsweep.corpus.pool import check_classes
-from textsweep.corpus.rows import Accounting, labelled_rows
-from textsweep.errors import InputError
+from textsweep.cli.source import form, one_or_list, source
+from textsweep.errors import InputError, listing
 from textsweep.project.shipped import shipped
 from textsweep.settings.config import parse_config
 from textsweep.storage import writing
 
-_FIRST_ROWS = 5000
+_CLASSES_SHOWN = 12
 _SNAKEFILE = """# The workflow comes with the textsweep package, and is upgraded with it.
 from textsweep.project.shipped import shipped
 
@@ -27,29 +26,27 @@ workflow.include(shipped("workflow/Snakefile"), overwrite_default_target=True)
 
 
 def run(arguments: Namespace) -> None:
-    files = {"config.yaml": shipped("config.yaml").read_text("utf-8"), "Snakefile": _SNAKEFILE}
-    files |= {
-        name: shipped(name).read_text("utf-8")
-        for name in ("profiles/default/config.yaml", "profiles/slurm/config.yaml")
-    }
+    names = "config.yaml", "profiles/default/config.yaml", "profiles/slurm/config.yaml"
+    files = {name: shipped(name).read_text("utf-8") for name in names} | {"Snakefile": _SNAKEFILE}
     entry = ""
-    if arguments.file:
-        datasets = {_name(arguments.file): _dataset(arguments)}
-        _check(datasets)
+    if arguments.files:
+        datasets = {_dataset_name(arguments.files): _dataset(arguments)}
+        _show_rows(datasets)
         entry = yaml.dump(
             {"datasets": datasets}, Dumper=_Dumper, allow_unicode=True, sort_keys=False, width=200
         )
         files["config.yaml"] = re.sub(
             r"(?ms)^datasets:.*?\n(?=\n)", lambda _: entry, files["config.yaml"], count=1
         )
-    elif arguments.text or form(arguments):
+    elif arguments.text or arguments.label or form(arguments):
         raise InputError("name the file too, as in: textsweep init tickets.csv --text body --label queue")
 
     for name in "config.yaml", "Snakefile":
         if Path(name).exists() and Path(name).read_bytes() != files[name].encode():
+            can_add = entry and name == "config.yaml"
             remedy = (
                 f"To add the data set, put this in config.yaml:\n\n{entry}"
-                if entry and name != "Snakefile"
+                if can_add
                 else "Use an empty folder."
             )
             raise InputError(f"{name} is already here, and init overwrites nothing. {remedy}")
@@ -57,42 +54,72 @@ def run(arguments: Namespace) -> None:
         if not Path(name).exists():
             with writing(Path(name)) as file:
                 file.write(text)
-    print("Wrote config.yaml, Snakefile and profiles/. Next: snakemake --cores 4")
+    if not Path("data").exists():
+        Path("data").mkdir()
+    print("Wrote config.yaml, Snakefile, profiles/ and data/. Next: snakemake --cores 4")
 
 
 class _Dumper(yaml.SafeDumper):
+    """Writes a list on one line."""
+
     def represent_sequence(
         self, tag: str, sequence: Any, flow_style: bool | None = None
     ) -> yaml.SequenceNode:
         return super().represent_sequence(tag, sequence, flow_style=True)
 
 
-def _name(file: str) -> str:
-    path = Path(file).absolute() if Path(file).name not in ("", "..") else Path(file).resolve()
+def _dataset_name(files: list[str]) -> str:
+    """After the file, or else after the folder that holds all of them."""
+    path = Path(os.path.commonpath([os.path.abspath(file) for file in files]))  # noqa: PTH100
+    if not path.exists():
+        path = Path(*takewhile(lambda part: not re.search(r"[*?[]", part), path.parts))
     stem = path.name if path.is_dir() else Path(re.sub(r"(?i)\.(gz|bz2|xz)$", "", path.name)).stem
     return re.sub(r"[^\w.-]+", "_", unicodedata.normalize("NFC", stem)).strip("._-")[:100] or "texts"
 
 
 def _dataset(arguments: Namespace) -> dict[str, Any]:
-    text = arguments.text or ["text"]
+    from textsweep.reading.survey import (
+        pick_columns,  # brings pandas, which `init` without a file does without
+    )
+
+    if arguments.date_format and not arguments.order:
+        raise InputError("--date-format describes the column that --order names. Give that too.")
+    text, label = pick_columns(source(arguments), arguments.text or [], arguments.label or [])
+    for role, given, picked in ("text", arguments.text, text), ("label", arguments.label, label):
+        if not given:
+            print(f"The {role} is in column {listing(picked)}. If not, name another with --{role}.")
+    path, dates = (
+        one_or_list(arguments.files),
+        {"date_format": arguments.date_format} if arguments.date_format else {},
+    )
     entry = {
-        "path": {"train": arguments.file, "test": arguments.test} if arguments.test else arguments.file,
+        "path": {"train": path, "test": one_or_list(arguments.test)} if arguments.test else path,
         **form(arguments),
-        "text": text[0] if len(text) == 1 else text,
-        "label": arguments.label,
+        "text": one_or_list(text),
+        "label": one_or_list(label),
+        "label_separator": arguments.label_separator,
         "group": arguments.group,
-        "split": arguments.order and {"by": "order", "column": arguments.order},
+        "split": arguments.order and {"by": "order", "column": arguments.order, **dates},
         "language": arguments.language,
     }
     return {key: value for key, value in entry.items() if value}
 
 
-def _check(datasets: dict[str, Any]) -> None:
+def _show_rows(datasets: dict[str, Any]) -> None:
+    from textsweep.reading.survey import survey
+
     [dataset] = parse_config({"datasets": datasets}).values()
-    for part, source in dataset.sources.items():
-        labels = [
-            row.label for row in islice(labelled_rows(source, dataset.columns, Accounting()), _FIRST_ROWS)
-        ]
-        # The first rows of a long file that is sorted by class may well be of one class.
-        if part != "test" and (len(labels) < _FIRST_ROWS or len(set(labels)) > 100):
-            check_classes(source.path, dataset.columns, list(dict.fromkeys(labels)), len(labels))
+    found = survey(dataset.sources, dataset.columns)
+    print(f"Rows: {found.accounting}")
+    if found.rows_by_part:
+        print("Parts: " + ", ".join(f"{rows:,} {name}" for name, rows in found.rows_by_part.items()))
+    print(
+        f"{len(found.rows_by_class):,} {'labels, several a row' if found.has_several_labels else 'classes'}:"
+    )
+    for name, rows in islice(found.rows_by_class.items(), _CLASSES_SHOWN):
+        print(f"  {rows:9,}  {listing([name])}")
+    if (more := len(found.rows_by_class) - _CLASSES_SHOWN) > 0:
+        print(f"  and {more:,} more, down to {min(found.rows_by_class.values()):,} rows")
+    print("For example:")
+    for labels, text in found.examples:
+        print(f"  {listing(labels, 5)}: {text[:100] + '…' * (len(text) > 100)!r}")

@@ -1,6 +1,7 @@
 """The command's arguments and help."""
 
-from argparse import ArgumentParser, RawDescriptionHelpFormatter
+from argparse import Action, ArgumentParser, Namespace, RawDescriptionHelpFormatter
+from typing import Any
 
 from textsweep.version import __version__
 
@@ -20,18 +21,45 @@ _EXAMPLES = {
 }
 
 
+class _Once(Action):
+    """The default action of an option: argparse's own would drop the first of two values in silence."""
+
+    def __call__(
+        self, parser: ArgumentParser, namespace: Namespace, value: Any, option: str | None = None
+    ) -> None:
+        given = vars(namespace).setdefault("given", set())
+        if option and self.dest in given:
+            parser.error(f"{option} is given twice, but takes one value. Remove one.")
+        given.add(self.dest)
+        setattr(namespace, self.dest, value)
+
+
 def _examples(lines: list[str]) -> str:
     return "examples:\n" + "\n".join(f"  {line}" for line in lines)
 
 
 def _add_form(command: ArgumentParser) -> None:
     group = command.add_argument_group("what FILE does not say about itself")
-    group.add_argument("--columns", metavar="A,B", nargs="+", help="its columns, if it has no header")
-    group.add_argument("--encoding", help="such as cp1252 or utf-16 (default: utf-8)")
+    group.add_argument(
+        "--columns", metavar="A,B", nargs="+", action="extend", help="its columns, if it has no header"
+    )
+    group.add_argument("--encoding", help="such as cp1252 (default: by its byte-order mark, or utf-8)")
     group.add_argument("--delimiter", help="one character, or tab (default: the one that gives the columns)")
     group.add_argument("--quote", help="one character, or none")
     group.add_argument("--sheet", help="the sheet of a workbook")
     group.add_argument("--member", help="the file or folder inside an archive")
+
+
+def _add_labels(command: ArgumentParser, default: str) -> None:
+    command.add_argument(
+        "--label",
+        metavar="COLUMN",
+        action="append",
+        help=f"repeat it for columns of 0 and 1 (default: {default})",
+    )
+    command.add_argument(
+        "--label-separator", metavar="TEXT", help="splits a cell into labels; none keeps it whole"
+    )
 
 
 def parser() -> ArgumentParser:
@@ -53,28 +81,36 @@ def parser() -> ArgumentParser:
             epilog=_examples(_EXAMPLES[name]),
             formatter_class=RawDescriptionHelpFormatter,
         )
+        own.register("action", None, _Once)
         if name != "init":
             own.add_argument("model", metavar="MODEL", help="a model.npz")
         return own
 
     init = command("init", "make the current folder a project")
     init.add_argument(
-        "file", metavar="FILE", nargs="?", help="labelled text (default: the example data sets)"
+        "files", metavar="FILE", nargs="*", help="labelled text (default: the example data sets)"
     )
     init.add_argument(
-        "--text", metavar="COLUMN", nargs="+", action="extend", help="one or more (default: text)"
+        "--text",
+        metavar="COLUMN",
+        nargs="+",
+        action="extend",
+        help="one or more (default: the one that there is)",
     )
-    init.add_argument("--label", metavar="COLUMN", default="label", help="(default: label)")
+    _add_labels(init, "the one that there is")
     init.add_argument(
         "--group", metavar="COLUMN", help="rows that share its value stay on one side of the split"
     )
     init.add_argument("--order", metavar="COLUMN", help="a date or a number: test on the latest rows")
-    init.add_argument("--test", metavar="FILE", help="your own test rows, in the same form")
+    init.add_argument(
+        "--date-format", metavar="FORMAT", help="for --order, where dates are ambiguous: %%d/%%m/%%Y"
+    )
+    init.add_argument("--test", metavar="FILE", action="append", help="your own test rows, in the same form")
     init.add_argument("--language", help="a spaCy code such as de (default: en)")
     _add_form(init)
 
     predict = command("predict", "label each row of FILE, each line of standard input, or one text")
-    predict.add_argument("file", metavar="FILE", nargs="?")
+    predict.add_argument("files", metavar="FILE", nargs="*")
     predict.add_argument(
         "--text", action="append", help="a text; with FILE, its column (default: as in training)"
     )
@@ -97,11 +133,11 @@ def parser() -> ArgumentParser:
     _add_form(predict)
 
     evaluate = command("evaluate", "print a model's metrics on a labelled file, as JSON")
-    evaluate.add_argument("file", metavar="FILE")
+    evaluate.add_argument("files", metavar="FILE", nargs="+")
     evaluate.add_argument(
         "--text", metavar="COLUMN", nargs="+", action="extend", help="(default: as in training)"
     )
-    evaluate.add_argument("--label", metavar="COLUMN", help="(default: as in training)")
+    _add_labels(evaluate, "as in training")
     evaluate.add_argument("--beta", type=float, help="also give the F-beta score")
     _add_form(evaluate)
 

@@ -6,6 +6,10 @@ from typing import Any
 from textsweep.settings.data import Source
 
 
+def one_or_list(values: list[str]) -> str | list[str]:
+    return values[0] if len(values) == 1 else values
+
+
 def form(arguments: Namespace) -> dict[str, Any]:
     """As keys of a data set in config.yaml."""
     columns = arguments.columns and [name.strip() for name in ",".join(arguments.columns).split(",")]
@@ -14,4 +18,4 @@ def form(arguments: Namespace) -> dict[str, Any]:
 
 
 def source(arguments: Namespace) -> Source:
-    return Source(path=arguments.file, **form(arguments))
+    return Source(path=one_or_list(arguments.files), **form(arguments))

@@ -8,10 +8,10 @@ from pathlib import Path
 
 import numpy as np
 
-from textsweep.corpus.containers import check_zip
 from textsweep.errors import InputError
 from textsweep.features.encoder import pack_encoder, pack_text, unpack_encoder, unpack_text
 from textsweep.learners.problem import Linear, columns_for
+from textsweep.limits import check_zip
 from textsweep.model.decision import Threshold
 from textsweep.model.model import Model
 from textsweep.model.weights import Weights

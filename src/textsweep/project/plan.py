@@ -11,8 +11,8 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
-from textsweep.corpus.checksum import fingerprint
 from textsweep.project.code import code_digest
+from textsweep.reading.checksum import fingerprint
 from textsweep.settings.data import Dataset, Source
 from textsweep.settings.features import Bow, Embedding, FeatureSet
 from textsweep.settings.types import to_json
@@ -42,7 +42,7 @@ class Plan:
     def download_path(self) -> str | None:
         """Where the source goes, if it is not at its path. Another address or checksum is another file."""
         source = next(iter(self.dataset.sources.values()))
-        if not self.dataset.url or source.location().exists():
+        if not self.dataset.url or source.locations()[0].exists():
             return None
         return f"{self.folder}/download/{_digest([self.dataset.url, self.dataset.sha256])}/{Path(source.path).name}"
 
@@ -71,7 +71,7 @@ class Plan:
         if path is None or self.made_here([path]):
             return path
         try:
-            return _fingerprint(Source(path=path).location())
+            return _fingerprint(Source(path=path).locations()[0])
         except ValueError as error:  # the job that reads it says so
             return str(error)
 

@@ -38,7 +38,7 @@ class Classes(tuple[str, ...]):
     @classmethod
     def from_votes(cls, votes: Mapping[str, Any]) -> Self:
         """The classes of these spellings, each named by its spelling with the highest vote."""
-        rising = sorted(votes, key=lambda spelling: (votes[spelling], spelling))
+        rising = sorted(votes, key=lambda spelling: (votes[spelling], -len(spelling), spelling))
         names = {label_key(spelling): spelling for spelling in rising}
         return cls(sorted(names.values(), key=_natural_order))
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from textsweep.corpus.rows import Accounting
+from textsweep.reading.accounting import Accounting
 from textsweep.report.findings import findings, operating_point
 from textsweep.report.names import model_name, shortened, with_interval
 from textsweep.report.results import Results

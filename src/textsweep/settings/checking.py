@@ -40,7 +40,3 @@ def checked(cls: type[T], raw: Any, key: str) -> T:
     if fault["type"] in ("dataclass_type", "dict_type"):
         wanted = "should be keys and values, as in {key: value}"
     raise InputError(f"{where}: the value {wanted}, but it is {str(fault['input'])[:80]!r}.")
-
-
-def as_list(value: T | list[T]) -> list[T]:
-    return value if isinstance(value, list) else [value]

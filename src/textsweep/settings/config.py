@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from annotated_types import MinLen
 
 from textsweep.errors import InputError, suggestion
-from textsweep.settings.checking import as_list, checked
+from textsweep.settings.checking import checked
 from textsweep.settings.data import (
     BASELINE,
     PARTS,
@@ -27,7 +27,7 @@ from textsweep.settings.document import read_yaml
 from textsweep.settings.features import Bow
 from textsweep.settings.learners import Sweep
 from textsweep.settings.sweeps import parse_features, parse_sweep
-from textsweep.settings.types import Name, Positive, settings
+from textsweep.settings.types import Name, Positive, as_list, settings
 
 NAME = r"\w[\w.-]{0,99}"
 Names = Name | Annotated[list[Name], MinLen(1)]
@@ -54,9 +54,10 @@ class _File(_Shared):
 
 @settings
 class _Entry(_Shared, Form):
-    path: Name | dict[str, Name]
+    path: Names | dict[str, Names]
     text: Names
-    label: Name
+    label: Names
+    label_separator: Name | None = None
     member: Name | dict[str, Name] | None = None
     url: Name | None = None
     sha256: Name | None = None
@@ -65,7 +66,7 @@ class _Entry(_Shared, Form):
     names: dict[str, str] = field(default_factory=dict)
     language: Name | None = None
     operating_point: dict[str, Any] | None = None
-    predict: Name | dict[str, Any] | None = None
+    predict: Names | dict[str, Any] | None = None
     id: Name | None = None
 
 
@@ -151,18 +152,20 @@ def _dataset(raw: Any, shared: dict[str, Any], name: str) -> Dataset:
 
     form = {item.name: getattr(entry, item.name) for item in fields(Form)}
     sources = _sources(entry, form, key)
-    inputs = [source.path for source in sources.values()] + [
+    inputs = [path for source in sources.values() for path in source.patterns] + [
         sweep.start_from or "" for sweep in sweeps.values()
     ]
     for path in inputs:
         if Path(path).resolve().is_relative_to(Path("results", name).resolve()):
             raise InputError(f"{key}: a run overwrites results/{name}, where {path} lies. Copy it to data/.")
-    predict = {"path": entry.predict} if isinstance(entry.predict, str) else entry.predict
+    predict = {"path": entry.predict} if isinstance(entry.predict, str | list) else entry.predict
     text = as_list(entry.text)
-    if entry.label.casefold().strip() in (column.casefold().strip() for column in text):
-        raise InputError(
-            f"{key}: {entry.label!r} is both text and label, which gives the answer away. Remove one."
-        )
+    labels = as_list(entry.label)
+    for label in labels:
+        if label.casefold().strip() in (column.casefold().strip() for column in text):
+            raise InputError(
+                f"{key}: {label!r} is both text and label, which gives the answer away. Remove one."
+            )
     point = entry.operating_point
     return Dataset(
         sources=sources,
@@ -170,7 +173,8 @@ def _dataset(raw: Any, shared: dict[str, Any], name: str) -> Dataset:
         sha256=entry.sha256 and entry.sha256.lower(),
         columns=Columns(
             text=text,
-            label=entry.label,
+            label=labels if len(labels) > 1 else labels[0],
+            label_separator=entry.label_separator,
             group=entry.group,
             order=split.column,
             id=entry.id,
@@ -202,7 +206,7 @@ def _sources(entry: _Entry, form: dict[str, Any], key: str) -> dict[str, Source]
             raise InputError(f"{key}.{name}.{part}: unknown key. {suggestion(part, PARTS)}")
         if "train" not in value or (name == "path" and set(parts) != value.keys()):
             raise InputError(f"{key}.{name}: name a file for `train`, and for each other part that you give.")
-    if entry.url and ("path" in by_part or not re.match("https?://", entry.url, re.IGNORECASE)):
+    if entry.url and (not isinstance(entry.path, str) or not re.match("https?://", entry.url, re.IGNORECASE)):
         raise InputError(f"{key}.url: give an http or https address, and one `path` for the file behind it.")
     if entry.sha256 and not re.fullmatch("[0-9a-fA-F]{64}", entry.sha256):
         raise InputError(f"{key}.sha256: give the 64 hexadecimal digits that `sha256sum` prints.")

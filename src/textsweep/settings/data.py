@@ -4,16 +4,17 @@ import codecs
 import re
 from dataclasses import field
 from enum import IntEnum
+from glob import glob
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated, Literal
 
-from annotated_types import Interval
+from annotated_types import Interval, MinLen
 
 from textsweep.errors import InputError
 from textsweep.settings.features import FeatureSet
 from textsweep.settings.learners import Sweep
-from textsweep.settings.types import Name, Positive, Share, settings
+from textsweep.settings.types import Name, Positive, Share, as_list, settings
 
 
 class Part(IntEnum):
@@ -52,24 +53,43 @@ class Form:
             object.__setattr__(self, "delimiter", "\t")
         if self.delimiter and not re.fullmatch(r'[^"\r\n]', self.delimiter):
             raise InputError(f"delimiter {self.delimiter!r} must be one character, or tab.")
-        if self.quote and self.quote != "none" and (len(self.quote) > 1 or self.quote == self.delimiter):
-            raise InputError(f"quote {self.quote!r} must be one character, or none.")
+        if (
+            self.quote
+            and self.quote != "none"
+            and (len(self.quote.encode()) > 1 or self.quote == self.delimiter)
+        ):
+            raise InputError(f"quote {self.quote!r} must be one ASCII character, or none.")
 
 
 @settings
 class Source(Form):
-    path: Name
+    path: Name | Annotated[list[Name], MinLen(1)]  # each a file, a folder or a glob
     member: Name | None = None
 
-    def location(self) -> Path:
-        """`package:NAME/FILE` is a file inside an installed package, which is not imported."""
-        if not self.path.startswith("package:"):
-            return Path(self.path).expanduser()
-        package, _, inside = self.path.removeprefix("package:").partition("/")
-        found = find_spec(package) if package.isidentifier() else None
-        if not (found and found.submodule_search_locations):
-            raise InputError(f"{self.path}: the package {package!r} is not installed. Install it with pip.")
-        return Path(next(iter(found.submodule_search_locations))) / inside
+    @property
+    def patterns(self) -> list[str]:
+        return as_list(self.path)
+
+    @property
+    def name(self) -> str:
+        """For messages."""
+        return self.patterns[0] + f" and {len(self.patterns) - 1:,} more" * (len(self.patterns) > 1)
+
+    def locations(self) -> list[Path]:
+        return list(dict.fromkeys(path for pattern in self.patterns for path in _locate(pattern)))
+
+
+def _locate(pattern: str) -> list[Path]:
+    """`package:NAME/FILE` is a file inside an installed package, which is not imported."""
+    if not pattern.startswith("package:"):
+        path = Path(pattern).expanduser()
+        matches = [] if path.exists() else sorted(glob(str(path), recursive=True))  # noqa: PTH207
+        return list(map(Path, matches)) or [path]
+    package, _, inside = pattern.removeprefix("package:").partition("/")
+    found = find_spec(package) if package.isidentifier() else None
+    if not (found and found.submodule_search_locations):
+        raise InputError(f"{pattern}: the package {package!r} is not installed. Install it with pip.")
+    return [Path(next(iter(found.submodule_search_locations))) / inside]
 
 
 @settings
@@ -93,12 +113,31 @@ class Columns:
     """Which columns of a labelled file count, and which rows."""
 
     text: list[str]
-    label: str
+    label: str | list[str]  # a list names columns of 0 and 1
+    label_separator: str | None = None
     group: str | None = None
     order: str | None = None
     id: str | None = None  # a source may lack it
     date_format: str | None = None
     keep: dict[str, list[str]] = field(default_factory=dict)
+
+    @property
+    def labels(self) -> list[str]:
+        return as_list(self.label)
+
+
+@settings
+class Reading:
+    """How a model's training file was read. New files are read the same way unless the user says otherwise."""
+
+    text: list[str] = field(default_factory=lambda: ["text"])
+    label: str | list[str] = "label"
+    label_separator: str | None = None
+    columns: list[str] | None = None
+
+    @property
+    def labels(self) -> list[str]:
+        return as_list(self.label)
 
 
 @settings

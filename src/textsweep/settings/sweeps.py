@@ -10,10 +10,10 @@ from pydantic import Field
 
 from textsweep import limits
 from textsweep.errors import InputError, suggestion
-from textsweep.settings.checking import as_list, checked
+from textsweep.settings.checking import checked
 from textsweep.settings.features import KINDS, Embedding, FeatureSet
 from textsweep.settings.learners import LEARNERS, Sweep
-from textsweep.settings.types import Name, Positive, settings
+from textsweep.settings.types import Name, Positive, as_list, settings
 
 
 @settings

@@ -42,3 +42,7 @@ def from_json(text: str) -> Any:
         return item
 
     return json.loads(text, object_hook=untagged)
+
+
+def as_list(value: T | list[T]) -> list[T]:
+    return value if isinstance(value, list) else [value]

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
@@ -12,12 +13,13 @@ from typing import Self
 
 import numpy as np
 
-from textsweep.corpus.pool import Pool
+from textsweep.errors import InputError
 from textsweep.parallel import batched
 from textsweep.reading.classes import Classes
 from textsweep.reading.identity import Identities, Seen
+from textsweep.reading.pool import Pool
 from textsweep.settings.data import PARTS, Part, Split, SplitBy
-from textsweep.sparse import Array, offsets
+from textsweep.sparse import Array
 from textsweep.splitting.assignment import Assignment, Dealer, Fold, assign, held_out_folds
 from textsweep.splitting.audit import Audit, audit
 from textsweep.splitting.dealing import shuffled
@@ -92,7 +94,12 @@ class Parts:
 def write_split(pool_folder: Path, split: Split, seed: int, seen: Seen, folder: Path) -> None:
     """`seen` are the texts that a `start_from` model has learned. They, and their groups, judge nothing."""
     pool = Pool.open(pool_folder)
-    labels = Classes.from_votes(dict.fromkeys(pool.spellings, 0)).numbers(pool.spellings)[pool.spelling]
+    if pool.has_several_labels:
+        raise InputError("rows have several labels, and textsweep learns one label a row. Keep one.")
+    classes = _name_classes(pool, pool.part)
+    labels = np.array([classes.find(own[0]) if own else -1 for own in pool.label_sets], np.int32)[
+        pool.label_set
+    ]
     dealer = Dealer(split.by or "random", seed, labels, pool.identities, pool.group, pool.order)
     shares = dict(zip(Part, (split.train, split.valid, split.test), strict=True))
 
@@ -102,9 +109,9 @@ def write_split(pool_folder: Path, split: Split, seed: int, seen: Seen, folder: 
     rows_by_part = [_shuffle(dealer, np.flatnonzero(chosen.part == own)) for own in Part]
     order = np.concatenate(rows_by_part)
 
-    _write_texts(pool_folder / "texts.txt", pool.size, rows_by_part, classes, labels, folder)
+    _write_texts(pool_folder / "texts.txt", pool, rows_by_part, classes, labels, folder)
     ids = list(read_lines(pool_folder / "ids.txt"))
-    write_lines(folder / "ids.txt", (ids[at] for at in order.tolist()) if ids else ())
+    write_lines(folder / "ids.txt", (ids[at] for at in pool.line[order].tolist()) if ids else ())
     per_row = {
         "labels": labels,
         "part": chosen.part,
@@ -117,7 +124,13 @@ def write_split(pool_folder: Path, split: Split, seed: int, seen: Seen, folder: 
         "other_unit": other.unit,
     }
     write_arrays(folder / "split.npz", {name: values[order] for name, values in per_row.items()})
-    block_rows = int(np.clip(_BLOCK_BYTES / pool.size[chosen.part == Part.TRAIN].mean(), 1, _MOST_BLOCK_ROWS))
+    block_rows = int(
+        np.clip(
+            _BLOCK_BYTES / np.diff(pool.line_starts)[pool.line[chosen.part == Part.TRAIN]].mean(),
+            1,
+            _MOST_BLOCK_ROWS,
+        )
+    )
     header = {"classes": classes, "block_rows": block_rows, "by": dealer.by, "other_by": other_by}
     write_json(folder / "split.json", header | {"id_column": pool.id_column})
     _write_audit(audit(dealer, classes, chosen.part, seen), folder)
@@ -140,11 +153,18 @@ def _other_split(
 
 def _name_classes(pool: Pool, part: Array) -> Classes:
     """Each class goes by its commonest spelling in train. One that train lacks goes by valid, or else by test."""
-    train, valid, test = (
-        np.bincount(pool.spelling[part == own], minlength=len(pool.spellings)) for own in Part
+    counts = defaultdict[str, Array](lambda: np.zeros(len(Part), int))
+    by_set = np.stack(
+        [np.bincount(pool.label_set[part == own], minlength=len(pool.label_sets)) for own in Part], 1
     )
-    votes = zip(train, valid * (train == 0), test * (train + valid == 0), strict=True)
-    return Classes.from_votes(dict(zip(pool.spellings, votes, strict=True)))
+    for labels, rows in zip(pool.label_sets, by_set, strict=True):
+        for label in labels:
+            counts[label] += rows
+    votes = {
+        label: (train, valid * (not train), test * (not train + valid))
+        for label, (train, valid, test) in counts.items()
+    }
+    return Classes.from_votes(votes)
 
 
 def _shuffle(dealer: Dealer, rows: Array) -> Array:
@@ -152,10 +172,11 @@ def _shuffle(dealer: Dealer, rows: Array) -> Array:
 
 
 def _write_texts(
-    texts: Path, sizes: Array, rows_by_part: list[Array], classes: Classes, labels: Array, folder: Path
+    texts: Path, pool: Pool, rows_by_part: list[Array], classes: Classes, labels: Array, folder: Path
 ) -> None:
     """Copies each row's line of `texts` to its part's file, behind its label."""
-    prefixes, starts = [f"{_on_one_line(name)}\t".encode() for name in classes], offsets(sizes)
+    prefixes = [f"{_on_one_line(name)}\t".encode() for name in classes]
+    starts, sizes = pool.line_starts[pool.line], np.diff(pool.line_starts)[pool.line]
     with texts.open("rb") as source:
         for name, rows in zip(PARTS, rows_by_part, strict=True):
             with writing(folder / f"{name}.txt", "wb") as file:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from textsweep.corpus.download import download
+from textsweep.reading.download import download
 
 
 def run(folder: Path, url: str, sha256: str | None, target: str) -> None:

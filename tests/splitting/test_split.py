@@ -5,11 +5,11 @@ from datetime import date, timedelta
 import numpy as np
 import pytest
 from support import tickets, write_csv
+from textsweep.corpus.pool import distinct, gather, text_identity
 
 from textsweep import InputError
-from textsweep.corpus.pool import distinct, gather, text_identity
-from textsweep.splitting.folder import Parts, write_split
 from textsweep.settings.data import PARTS, Columns, Source, Split
+from textsweep.splitting.folder import Parts, write_split
 
 
 def split(folder, rows, by="random", seed=0, seen=(), **columns):

@@ -5,8 +5,6 @@ from collections import Counter
 import pytest
 from support import read
 
-from textsweep import InputError
-
 NEWS = ["id", "text", "url", "publisher", "label", "story", "hostname", "timestamp"]
 
 
@@ -34,6 +32,20 @@ def test_both_sms_files_give_747_spam(data):
     assert Counter(label for _, label in kaggle) == {"ham": 4825, "spam": 747}
 
 
-def test_several_tags_on_a_row_are_refused(data):
-    with pytest.raises(InputError, match="several labels"):
-        read(data / "cooking/cooking.stackexchange.txt")
+@pytest.mark.parametrize(
+    ("name", "settings", "rows", "labels"),
+    [
+        ("cooking/cooking.stackexchange.txt", {}, 15_404, 736),
+        (
+            "goemotions",
+            {"columns": ["text", "label", "id"], "label_separator": ","},
+            43_410 + 5426 + 5427,
+            28,
+        ),
+        ("nlupp/banking-*", {"label": "intents"}, 1657 + 414, 48),
+        ("nlupp/hotels-*", {"label": "intents"}, 812 + 197, 40),
+    ],
+)
+def test_rows_with_several_labels(data, name, settings, rows, labels):
+    found = read(data / name, **settings)
+    assert (len(found), len({label for row in found for label in row[1:]})) == (rows, labels)

@@ -1,3 +1,4 @@
+import gzip
 import hashlib
 import threading
 import time
@@ -7,9 +8,10 @@ import pytest
 from support import Project, small_config, tickets
 
 from textsweep import InputError
-from textsweep.corpus.download import download
+from textsweep.reading.download import download
 
 BODY = ("text,label\n" + "".join(f"{text},{label}\n" for text, label in tickets(100))).encode()
+PACKED = gzip.compress(BODY)
 SHA256 = hashlib.sha256(BODY).hexdigest()
 
 
@@ -22,9 +24,12 @@ def server():
         def do_GET(self):
             fault = faults.pop(0) if faults else None
             self.send_response(fault if isinstance(fault, int) else 200)
-            self.send_header("Content-Length", str(len(BODY)))
+            body = PACKED if fault == "gzip" else BODY
+            self.send_header("Content-Length", str(len(body)))
+            if fault == "gzip":
+                self.send_header("Content-Encoding", "gzip")
             self.end_headers()
-            self.wfile.write(BODY[:100] if fault in ("cut", "stall") else BODY)
+            self.wfile.write(body[:100] if fault in ("cut", "stall") else body)
             time.sleep(0.5 * (fault == "stall"))
 
         def log_message(self, *_):
@@ -41,6 +46,16 @@ def test_a_broken_download_is_tried_again(tmp_path, server):
     faults += ["cut", 503, "stall"]
     download(url, SHA256, tmp_path / "file", waits=(0, 0, 0), timeout=0.2)
     assert (tmp_path / "file").read_bytes() == BODY
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"), [("toy.csv.gz", PACKED), ("toy.csv", BODY)], ids=["packed", "plain"]
+)
+def test_content_encoding_unpacks_only_what_was_packed_for_the_way(tmp_path, server, name, expected):
+    url, faults = server
+    faults += ["gzip"]
+    download(url, hashlib.sha256(expected).hexdigest(), tmp_path / name)
+    assert (tmp_path / name).read_bytes() == expected
 
 
 @pytest.mark.parametrize(

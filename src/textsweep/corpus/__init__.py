@@ -1,1 +1,0 @@
-"""From users' files to rows, and from rows to train, valid and test."""

@@ -1,0 +1,91 @@
+"""Reads a data set's sources into its pool."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import asdict
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from textsweep.parallel import progress
+from textsweep.reading.accounting import Accounting
+from textsweep.reading.census import Census
+from textsweep.reading.classes import label_key
+from textsweep.reading.dates import Moments
+from textsweep.reading.identity import Identities, hashes
+from textsweep.reading.rows import Batch, clean_column, labelled_batches
+from textsweep.settings.data import PARTS, Columns, Part, Source
+from textsweep.sparse import Array, offsets
+from textsweep.storage import write_arrays, write_json, writing
+
+
+class Gathering:
+    """One pass over a data set's sources, with every check that needs all of its rows."""
+
+    def __init__(self, sources: dict[str, Source], columns: Columns) -> None:
+        self._sources, self._columns = sources, columns
+        self.accounting = Accounting()
+        self.census = Census(", ".join(source.name for source in sources.values()), columns)
+        self.order: Array | None = None  # after the pass, each row's moment
+
+    def batches(self) -> Iterator[tuple[Part, Batch, Array]]:
+        """Each batch, with its part and the census's number for each row's label set."""
+        columns = self._columns
+        moments = Moments(columns.order or "", columns.date_format)
+        for name, source in self._sources.items():
+            for batch in progress(labelled_batches(source, columns, self.accounting), source.name, "chunks"):
+                if columns.order:
+                    moments.add(batch.extras[columns.order], batch.place)
+                part = Part(PARTS.index(name)) if name in PARTS else batch.part or Part.TRAIN
+                yield part, batch, self.census.add(batch)
+        self.census.check()
+        self.order = moments.values() if columns.order else None
+        if not self.census.has_several_labels:  # an empty list is then a row that nobody has labelled yet
+            self.accounting.kept = self.census.spellings.total()
+            self.accounting.without_label += self.census.rows - self.accounting.kept
+
+
+def write_pool(sources: dict[str, Source], columns: Columns, folder: Path) -> None:
+    reader, chunks, has_ids = Gathering(sources, columns), defaultdict[str, list[Array]](list), False
+    with writing(folder / "texts.txt") as texts_file, writing(folder / "ids.txt") as ids_file:
+        for part, batch, label_set in reader.batches():
+            texts = batch.texts.to_pylist()
+            texts_file.write("\n".join(texts) + "\n")
+            identities = Identities.of(texts)
+            chunks["label_set"].append(label_set)
+            chunks["text"].append(identities.text)
+            chunks["template"].append(identities.template)
+            chunks["source_row"].append(batch.numbers)
+            chunks["part"].append(np.full(len(texts), part, np.int8))
+            chunks["size"].append(pc.binary_length(batch.texts).to_numpy() + 1)
+            if columns.group:
+                chunks["group"].append(_group_identities(batch.extras[columns.group]))
+            if columns.id:
+                ids = clean_column(batch.extras[columns.id]).to_pylist()
+                ids_file.write("\n".join(ids) + "\n")
+                has_ids |= any(ids)
+
+    census, line_starts = reader.census, offsets(np.concatenate(chunks.pop("size")))
+    several = census.has_several_labels
+    per_row = {name: np.concatenate(own) for name, own in chunks.items()} | {"line": np.arange(census.rows)}
+    per_row |= {} if reader.order is None else {"order": reader.order}
+    is_kept = np.array([several or bool(own.labels) for own in census.label_sets])[per_row["label_set"]]
+    write_arrays(
+        folder / "rows.npz",
+        {name: own[is_kept] for name, own in per_row.items()} | {"line_starts": line_starts},
+    )
+    header = {
+        "accounting": asdict(reader.accounting),
+        "label_sets": [own.labels for own in census.label_sets],
+        "has_several_labels": several,
+        "id_column": columns.id if has_ids else None,
+    }
+    write_json(folder / "rows.json", header)
+
+
+def _group_identities(cells: pa.StringArray) -> Array:
+    encoded = cells.dictionary_encode()
+    keys = list(map(label_key, encoded.dictionary.to_pylist()))
+    return (hashes(f"\n{key}" for key in keys) * np.array(list(map(bool, keys))))[encoded.indices.to_numpy()]
