@@ -24,7 +24,7 @@ datasets:
 
 # A data set may override any section from here on, key by key. `null` removes a key.
 seed: 0
-select_by: accuracy             # or macro_f1 (rare classes matter), auc, log_loss; never measured on test
+select_by: auto                 # accuracy, or micro F1 with several labels a row. Or macro_f1 (rare classes matter), auc, log_loss
 blend: true                     # also try sums of the best sweeps; false gives a smaller, faster model
 split: {train: 0.8, valid: 0.1, test: 0.1}    # also by: random, stratified, group or order
 
@@ -40,7 +40,7 @@ baseline: {features: bow, learner: logistic}
 sweeps:                         # a grid is a list, {from, to, step} or {from, to, points, log}
   regularization: {features: bow, learner: logistic, grid: {C: {from: 0.1, to: 5.0, step: 0.1}}}
   tolerance: {features: bow, learner: logistic, grid: {tol: {from: 1e-4, to: 1e-1, points: 7, log: true}}}
-  naive_bayes: {features: bow, learner: naive_bayes, grid: {alpha: [0.01, 0.03, 0.1, 0.3, 1, 3]}}
+  naive_bayes: {features: bow, learner: MultinomialNB, grid: {alpha: [0.01, 0.03, 0.1, 0.3, 1, 3]}}    # scikit-learn's own
   svm: {features: bow, learner: svm, grid: {C: [0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1]}}
   perceptron: {features: hashed, learner: perceptron}
   online_logistic: {features: phrases, learner: online_logistic, params: {learning_rate: 0.3}}

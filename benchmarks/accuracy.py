@@ -9,8 +9,8 @@ from sklearn.svm import LinearSVC
 
 from benchmarks import peers
 from benchmarks.data import DATASETS, FOLDER, Project
-from textsweep.splitting.folder import Parts
 from textsweep.settings.data import PARTS
+from textsweep.splitting.folder import SplitFolder
 
 EMBEDDING = {
     "embedding": {"features": ["ngrams", "minilm"], "learner": "svm", "grid": {"C": [0.125, 0.25, 0.5, 1]}}
@@ -56,7 +56,7 @@ def measure(name, seed, embeddings):
     def test():
         return json.loads((project.results / "metrics.json").read_bytes())["test"]
 
-    parts = Parts.open(project.results / "split")
+    parts = SplitFolder.open(project.results / "split")
     data = np.array(list(parts.texts(*PARTS)), object), parts.labels, parts.part
     found = {
         "fastText": autotuned(*data),

@@ -4,15 +4,15 @@ from functools import partial
 
 import numpy as np
 from sklearn.feature_extraction.text import CountVectorizer, HashingVectorizer, TfidfVectorizer
+from textsweep.settings.defaults import DEFAULTS
 
 from benchmarks import peers
 from benchmarks.data import labelled
 from benchmarks.timing import row, seconds, timed
 from textsweep.features import bow
 from textsweep.features.stems import stems_for
-from textsweep.model.corpus import Corpus, View
-from textsweep.settings.defaults import DEFAULTS
 from textsweep.settings.sweeps import parse_features
+from textsweep.training.corpus import Corpus, View
 
 FEATURES = {name: parse_features(raw, name) for name, raw in DEFAULTS["features"].items()}
 

@@ -18,10 +18,10 @@ from benchmarks.data import labelled
 from benchmarks.features import blocks
 from benchmarks.timing import row, seconds, timed
 from textsweep import TextClassifier
-from textsweep.learners.dual import INTERCEPT_SCALING
+from textsweep.compute.parallel import thread_count
+from textsweep.learners.dual_descent import INTERCEPT_SCALING
 from textsweep.learners.problem import Problem
 from textsweep.learners.solve import solve
-from textsweep.parallel import thread_count
 from textsweep.settings.learners import Sweep
 
 SVM_GRID = np.geomspace(0.1, 16, 16).tolist()

@@ -13,10 +13,10 @@ from sklearn.metrics import roc_auc_score
 from benchmarks.data import FOLDER, labelled
 from benchmarks.features import FEATURES
 from benchmarks.timing import row, timed
-from textsweep.model.corpus import Corpus, View
 from textsweep.model.model import Model
-from textsweep.model.training import Member, fit_members
 from textsweep.settings.learners import Sweep
+from textsweep.training.corpus import Corpus, View
+from textsweep.training.fitting import Member, fit_members
 
 
 def ours(texts, labels, features, learner, **params):

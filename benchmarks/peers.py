@@ -12,7 +12,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.pipeline import FeatureUnion
 from tokenizers import Tokenizer, Truncation
 
-from textsweep.parallel import thread_count
+from textsweep.compute.parallel import thread_count
 
 TOKEN = r"[^\W\u4e00-\u9fff]+|\S"  # a word, a Chinese character or a mark of punctuation
 # With fewer threads, fastText 0.9.3 leaves part of its matrix uninitialized, and fails at random.

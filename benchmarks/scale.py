@@ -3,10 +3,11 @@
 import json
 import shutil
 
+from textsweep.settings.defaults import DEFAULTS
+
 from benchmarks.data import DATASETS, FOLDER, Project, labelled
 from benchmarks.timing import seconds
 from textsweep import joblog
-from textsweep.settings.defaults import DEFAULTS
 
 ONLINE = {
     "baseline": {"features": "hashed", "learner": "averaged_perceptron"},

@@ -11,7 +11,7 @@ from benchmarks.data import FOLDER, command, labelled
 from benchmarks.peers import FASTTEXT, fasttext_file, for_fasttext
 from benchmarks.timing import row, seconds
 from textsweep import TextClassifier
-from textsweep.parallel import THREADS_VARIABLE
+from textsweep.compute.parallel import THREADS_VARIABLE
 
 LOAD = "import fasttext, sys; model = fasttext.load_model('model.bin'); "
 LABEL_LINES = (

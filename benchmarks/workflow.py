@@ -5,13 +5,13 @@ from itertools import count
 from pathlib import Path
 
 import pandas as pd
+from textsweep.settings.defaults import DEFAULTS
 
 from benchmarks.data import DATASETS, FOLDER, PUBLISHERS, Project, command, labelled
 from benchmarks.learners import SVM_GRID
 from benchmarks.timing import row, seconds
 from textsweep import joblog
-from textsweep.parallel import thread_count
-from textsweep.settings.defaults import DEFAULTS
+from textsweep.compute.parallel import thread_count
 
 
 def rows():

@@ -30,7 +30,7 @@ def data():
 def finished(tmp_path_factory):
     """One run with every kind of stage, in a folder whose name holds a space. Tests only read it."""
     rows = [
-        (text, label, f"customer {number // 3}")
+        (text, label, f"customer {number // 3}", f"-x{number}")
         for number, (text, label) in enumerate(tickets(450, AWKWARD_LABELS))
     ]
     config = {
@@ -57,11 +57,16 @@ def finished(tmp_path_factory):
         },
     }
     project = Project(tmp_path_factory.mktemp("finished") / "my project", config)
-    header = ("text", "label", "customer")
-    write_csv(project.folder / "data/train.csv", [*rows[:360], ("", "x", ""), ("no label", "", "")], header)
+    mislabelled = "parcel delivery courier tracking late", AWKWARD_LABELS[0], "", "-c"
+    header = ("text", "label", "customer", "ticket")
+    write_csv(
+        project.folder / "data/train.csv",
+        [("", "x", ""), *rows[:359], mislabelled, ("no label", "", "")],
+        header,
+    )
     write_csv(
         project.folder / "data/test.csv",
-        [*rows[360:], (SCRIPT, AWKWARD_LABELS[1], ""), ("-1", "only in test", "")],
+        [*rows[360:], (SCRIPT, AWKWARD_LABELS[1], "", "-a"), ("-1", "only in test", "", "-b")],
         header,
     )
     write_csv(

@@ -13,11 +13,17 @@ from pathlib import Path
 import numpy as np
 import yaml
 
+from textsweep.compute.sparse import SparseRows
 from textsweep.learners.problem import Problem
+from textsweep.model.scores import Scores
+from textsweep.model.softmax_head import SoftmaxHead
 from textsweep.reading.accounting import Accounting
+from textsweep.reading.classes import Classes
 from textsweep.reading.rows import labelled_batches
+from textsweep.reading.targets import Targets
 from textsweep.settings.data import Columns, Source
-from textsweep.sparse import Rows
+from textsweep.tasks import single_label
+from textsweep.training.corpus import Corpus
 
 ROOT = Path(__file__).parents[1]
 ENVIRONMENT = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
@@ -79,21 +85,44 @@ def read_parts(path, **settings):
     return counts
 
 
-def counts_problem(classes, rows=300, width=40):
-    """A problem of counts in three blocks, and the same counts as a dense matrix."""
-    rng = np.random.default_rng(classes)
-    labels = rng.permutation(np.arange(rows) % (classes + 1) % classes).astype(
-        np.int32
-    )  # the first is the largest
-    dense = rng.poisson(0.2 + 0.3 * rng.random((classes, width))[labels]).astype(float)
+def targets_of(numbers, classes=None):
+    return Targets.from_numbers(
+        Classes(f"c{at}" for at in range(classes or max(numbers) + 1)), np.array(numbers)
+    )
+
+
+def outcome_of(scores, labels, temperature=1.0):
+    targets = targets_of(labels, scores.shape[1])
+    return single_label.SingleLabelOutcome(Scores(scores), targets, SoftmaxHead(targets.classes, temperature))
+
+
+def corpus_of(features, texts, labels):
+    return Corpus.in_memory(features, list(texts), single_label, targets_of(labels), 0)
+
+
+def problem_of(dense, labels):
     blocks = [sparse(block) for block in np.array_split(dense, 3)]
-    return Problem(blocks, labels, [f"c{number}" for number in range(classes)], width, seed=0), dense
+    return Problem(blocks, single_label.loss(targets_of(labels)), dense.shape[1], seed=0)
+
+
+def counts_problem(classes, rows=300, width=40):
+    """A problem of counts, the same counts as a dense matrix, and the labels. The first class is the largest."""
+    rng = np.random.default_rng(classes)
+    labels = rng.permutation(np.arange(rows) % (classes + 1) % classes)
+    dense = rng.poisson(0.2 + 0.3 * rng.random((classes, width))[labels]).astype(float)
+    return problem_of(dense, labels), dense, labels
+
+
+def made_up_word(rng):
+    return "".join(rng.choice("bdfgklmnprstv") + rng.choice("aeiou") for _ in range(3))
 
 
 def sparse(dense):
     rows, columns = np.nonzero(dense)
     indptr = np.searchsorted(rows, np.arange(len(dense) + 1)).astype(np.int64)
-    return Rows(indptr, columns.astype(np.int32), dense[rows, columns].astype(np.float32), dense.shape[1])
+    return SparseRows(
+        indptr, columns.astype(np.int32), dense[rows, columns].astype(np.float32), dense.shape[1]
+    )
 
 
 def call(*command, cwd=None, stdin=None, code=0, env=None):
@@ -160,8 +189,13 @@ class Project:
         """Every result but logs and timings."""
         folder, found = self.results / dataset, {}
         for path in folder.rglob("*"):
-            if path.is_file() and path.parent.name != "logs" and path.stem != "passes":
+            if (
+                path.is_file()
+                and not {"logs", "history"} & set(path.relative_to(folder).parts)
+                and path.stem != "passes"
+            ):
                 found[str(path.relative_to(folder))] = path.read_bytes()
+        found["folders"] = sorted(str(path.relative_to(folder)) for path in folder.glob("[!h]*/**/"))
         found["report.html"] = re.sub(
             rb'(?s)timing">.*?</(span|table)>|<img src="[^"]*" alt="The passes', b"", found["report.html"]
         )

@@ -7,13 +7,13 @@ from textsweep.errors import InputError
 from textsweep.version import __version__
 
 if TYPE_CHECKING:
-    from textsweep.estimator import TextClassifier
-    from textsweep.model.file import load
+    from textsweep.model.model import load
+    from textsweep.training.estimator import TextClassifier
 
 __all__ = ["InputError", "TextClassifier", "__version__", "load"]
 
 # Imported on first use, so that the Snakefile and each job pay only for what they need.
-_HOMES = {"load": "textsweep.model.file", "TextClassifier": "textsweep.estimator"}
+_HOMES = {"load": "textsweep.model.model", "TextClassifier": "textsweep.training.estimator"}
 
 
 def __getattr__(name: str) -> Any:

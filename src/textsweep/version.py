@@ -1,15 +1,17 @@
 """textsweep's version, and those of the libraries that shape its results."""
 
 import sys
+from functools import cache
 
 __version__ = "0.1.0"
 
 _SHAPING = {
-    "jinja2", "llvmlite", "matplotlib", "nltk", "numba", "numpy", "onnxruntime", "pyarrow", "python_calamine",
+    "jinja2", "llvmlite", "matplotlib", "nltk", "numba", "numpy", "onnxruntime", "pandas", "pyarrow", "python_calamine",
     "regex", "scikit_learn", "scipy", "spacy", "tokenizers",
 }  # fmt: skip
 
 
+@cache
 def versions() -> dict[str, str]:
     from importlib.metadata import distributions
 

@@ -55,11 +55,22 @@ def test_one_row_comes_out_for_each_row_in(finished, tmp_path):
         ("x", "", "abstained"),
     ]
     call(*command, "--output", tmp_path / "out.csv")
-    assert [(row["no"], row["label"]) for row in read_table(tmp_path / "out.csv")][:3] == [
-        ("007", "'=SUM(A1)"),
-        ("'=1+1", ""),
-        ("-1", ""),
+    assert [(row["row"], row["no"], row["label"]) for row in read_table(tmp_path / "out.csv")][:3] == [
+        ("1", "007", "'=SUM(A1)"),
+        ("2", "'=1+1", ""),
+        ("3", "-1", ""),
     ]
+
+
+@pytest.mark.parametrize(
+    "redirection", ["--output in.csv < in.csv", "in.csv --output link.csv", "< in.csv >> in.csv"]
+)
+def test_the_output_never_replaces_the_input(finished, tmp_path, redirection):
+    (tmp_path / "in.csv").write_text("text\nrefund\n")
+    (tmp_path / "link.csv").hardlink_to(tmp_path / "in.csv")
+    done = call("bash", "-c", f'textsweep predict "{finished.model}" {redirection}', cwd=tmp_path, code=1)
+    assert "would replace the input" in done.stderr
+    assert (tmp_path / "in.csv").read_text() == "text\nrefund\n"
 
 
 def test_a_pipe_is_answered_line_by_line_and_may_close(finished):

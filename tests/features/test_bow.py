@@ -5,6 +5,7 @@ from sklearn.feature_extraction.text import CountVectorizer
 from support import tickets
 
 from textsweep.features.bow import Encoder
+from textsweep.features.stems import Stems
 from textsweep.settings.features import Bow
 
 
@@ -46,3 +47,19 @@ def test_counts_equal_scikit_learns():
     )
     assert encoder.bigrams
     assert (encoder.transform(tokens).to_scipy() != reference.transform(tokens)).nnz == 0
+
+
+@pytest.mark.parametrize(
+    ("language", "words"),
+    [
+        ("ar", "كتابه كتبوا مدرستهم يكتبون"),
+        ("de", "Häuser z.B. gehen's"),
+        ("fr", "l'école mangeaient"),
+        ("ru", "книгами шли"),
+    ],
+)
+def test_a_words_stems_do_not_depend_on_earlier_words(language, words):
+    alone = {word: Stems(language)[word] for word in words.split()}
+    for order in words.split(), words.split()[::-1]:
+        stems = Stems(language)
+        assert {word: stems[word] for word in order} == alone

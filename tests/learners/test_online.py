@@ -16,11 +16,11 @@ def fit(problem, learner, **params):
 
 
 def test_the_classic_perceptron_makes_the_recipes_updates():
-    problem, dense = counts_problem(2, 80)
+    problem, dense, labels = counts_problem(2, 80)
     weights, errors = [0.0] * problem.width, []
     while len(errors) < 80 and 0 not in errors:
         errors.append(0)
-        for counts, label in zip(dense, problem.labels, strict=True):
+        for counts, label in zip(dense, labels, strict=True):
             features = [(slot, 1) for slot, count in enumerate(counts) for _ in range(int(count))]
             if error := label - (sum(weights[slot] * value for slot, value in features) > 0.5):
                 errors[-1] += 1
@@ -34,7 +34,7 @@ def test_the_classic_perceptron_makes_the_recipes_updates():
 
 
 def test_random_starting_weights_follow_the_seed():
-    problem, _ = counts_problem(2)
+    problem, _, _ = counts_problem(2)
     first, again, zero = (
         fit(problem, "perceptron", passes=1, random_init=on).weights for on in (True, True, False)
     )
@@ -43,9 +43,9 @@ def test_random_starting_weights_follow_the_seed():
 
 
 def test_the_averaged_perceptron_is_the_mean_of_all_its_weights():
-    problem, dense = counts_problem(4, 100)
+    problem, dense, labels = counts_problem(4, 100)
     weights, history = np.zeros((problem.width + 1, 4)), []
-    for row, label in 3 * list(zip(np.c_[dense, np.ones(100)], problem.labels, strict=True)):
+    for row, label in 3 * list(zip(np.c_[dense, np.ones(100)], labels, strict=True)):
         if (guess := (row @ weights).argmax()) != label:
             weights[:, label] += row
             weights[:, guess] -= row
@@ -56,9 +56,9 @@ def test_the_averaged_perceptron_is_the_mean_of_all_its_weights():
 
 @pytest.mark.parametrize("classes", [2, 4])
 def test_online_logistic_is_adagrad(classes):
-    problem, dense = counts_problem(classes, 100)
+    problem, dense, labels = counts_problem(classes, 100)
     weights, squares = np.zeros((2, problem.width + 1, 1 if classes == 2 else classes))
-    for row, label in 2 * list(zip(np.c_[dense, np.ones(100)], problem.labels, strict=True)):
+    for row, label in 2 * list(zip(np.c_[dense, np.ones(100)], labels, strict=True)):
         error = (
             expit(row @ weights) - label if classes == 2 else softmax(row @ weights) - np.eye(classes)[label]
         )
@@ -70,7 +70,7 @@ def test_online_logistic_is_adagrad(classes):
 
 
 def test_one_run_gives_each_number_of_passes():
-    (problem, _), sweep = (
+    (problem, _, _), sweep = (
         counts_problem(3),
         Sweep(features=[], learner="online_logistic", params={}, grid={"passes": [3, 1]}),
     )

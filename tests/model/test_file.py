@@ -1,9 +1,12 @@
 import json
 import pickle
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
 import pytest
+from support import call
 
 import textsweep
 from textsweep import InputError
@@ -58,3 +61,40 @@ def test_a_foreign_cut_or_absent_file_is_refused(tmp_path):
     }.items():
         with pytest.raises(InputError, match=f"{name}.npz.*{message}"):
             textsweep.load(tmp_path / f"{name}.npz")
+
+
+def test_a_missing_library_is_not_a_damaged_model():
+    model = str(STORED / "format-1-baseline.npz")
+    code = f"import sys, textsweep; sys.modules['spacy'] = None; textsweep.load({model!r})"
+    message = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stderr
+    assert "pip install spacy" in message
+    assert "damaged" not in message
+
+
+def test_a_model_predicts_where_no_kernel_can_be_cached():
+    """Numba is told of one place to cache in, which is not there: what a read-only container amounts to."""
+    nowhere = {"NUMBA_CACHE_LOCATOR_CLASSES": "UserProvidedCacheLocator", "NUMBA_CACHE_DIR": ""}
+    done = call(
+        "textsweep", "predict", STORED / "format-1-online.npz", "--text", "refund my invoice", env=nowhere
+    )
+    assert done.stdout.startswith("billing\t")
+
+
+def test_prediction_imports_nothing_that_only_training_or_tables_need():
+    done = call(
+        "textsweep",
+        "predict",
+        STORED / "format-1-online.npz",
+        stdin="refund",
+        env={"PYTHONPROFILEIMPORTTIME": "1"},
+    )
+    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert "textsweep.model.model" in imported
+    assert not imported & {
+        "pandas",
+        "pyarrow",
+        "sklearn",
+        "pydantic",
+        "textsweep.training",
+        "textsweep.learners",
+    }

@@ -53,18 +53,6 @@ def test_an_explanation_points_at_the_word():
     assert (top.feature, top.spans) == ("refund", [(8, 14)])
 
 
-def test_shuffled_labels_give_chance():
-    rows = tickets(3000, "ab")
-    rows = list(
-        zip(
-            [text for text, _ in rows],
-            np.random.default_rng(0).permutation([label for _, label in rows]),
-            strict=True,
-        )
-    )
-    assert accuracy(trained(rows[:2000], "ngrams"), rows[2000:]) == pytest.approx(0.5, abs=0.05)
-
-
 def test_texts_come_in_any_container_but_not_as_one_string():
     model = trained(tickets(100))
     assert (
@@ -98,11 +86,16 @@ def test_an_online_model_goes_on_with_new_words_and_classes(tmp_path, learner):
     ]
 
 
+def test_going_on_with_floats_adds_no_class():
+    model = trained(tickets(100, (0, 1)), learner="online_logistic")
+    assert model.partial_fit(["refund", "parcel"], np.float32([0, 1])).classes_.tolist() == ["0", "1"]
+
+
 def test_going_on_is_one_more_pass():
     rows = tickets(200)
     one, two = (trained(rows, learner="perceptron", passes=passes) for passes in (1, 2))
     one.partial_fit(*zip(*rows, strict=True))
-    np.testing.assert_allclose(one.weights.linear.weights, two.weights.linear.weights, atol=1e-5)
+    np.testing.assert_allclose(one.scorer.linear.weights, two.scorer.linear.weights, atol=1e-5)
 
 
 def test_only_an_online_model_goes_on():

@@ -1,29 +1,34 @@
+import sys
+
 import pytest
 import yaml
-from support import ROOT
+from support import ROOT, call
 
 from textsweep import InputError
 from textsweep.settings.config import load_config, parse_config
+from textsweep.settings.shipped import shipped_config
 
 BASE = "datasets:\n  a: {path: a.csv, text: t, label: l}\n"
 
 
 @pytest.fixture
-def load(tmp_path):
+def load(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
     def load(text, encoding="utf-8"):
         (tmp_path / "config.yaml").write_bytes(text.encode(encoding))
-        return load_config([tmp_path / "config.yaml"], {})
+        return load_config({}, [])
 
     return load
 
 
 def test_a_section_left_out_takes_the_shipped_value():
-    shipped = yaml.safe_load((ROOT / "config.yaml").read_text())
+    shipped = yaml.safe_load(shipped_config())
     shipped["sweeps"]["uses_minilm"] = {"features": "minilm", "learner": "svm"}
     bare = {"datasets": shipped["datasets"]}
     with_minilm = parse_config(bare | {"sweeps": shipped["sweeps"]})
     assert parse_config(shipped) == with_minilm
-    assert load_config([ROOT / "config.yaml"], {}) == parse_config(bare)
+    assert parse_config(yaml.safe_load(shipped_config())) == parse_config(bare)
 
 
 def test_grids_are_spelled_out(load):
@@ -48,6 +53,17 @@ def test_what_yaml_would_retype_stays_as_typed(load):
     assert dataset.columns.label == "no"
     assert dataset.columns.keep == {"x": ["007", "1.10", "on"]}
     assert dataset.names == {"no": "nein"}
+
+
+def test_a_file_named_on_the_command_line_stays_as_typed_too(tmp_path):
+    (file := tmp_path / "mine.yaml").write_text(BASE.replace("label: l", "label: no") + "seed: 1")
+    dataset = load_config(yaml.safe_load(file.read_text()) | {"seed": 2}, [file])["a"]
+    assert (dataset.columns.label, dataset.seed) == ("no", 2)
+
+
+def test_checking_the_shipped_config_imports_no_scikit_learn():
+    code = "from textsweep.settings.config import *; import sys; load_config({}, []); print('sklearn' in sys.modules)"
+    assert call(sys.executable, "-c", code, cwd=ROOT).stdout == "False\n"
 
 
 def test_a_group_makes_the_split_go_by_it(load):
@@ -81,8 +97,11 @@ def test_a_config_saved_on_windows_is_the_same(load, encoding):
         (BASE + "baseline: {features: bow, learner: svm, params: {alpha: 1}}", "params.alpha: unknown key"),
         (BASE + "baseline: {features: minilm, learner: naive_bayes}", "needs counts"),
         (BASE + "baseline: {features: bow, learner: svm, start_from: m.npz}", "only an online learner"),
-        (BASE + "baseline: {features: bow, learner: LinearSVC, params: {loss: x}}", "LinearSVC refuses"),
-        (BASE + "baseline: {features: bow, learner: SVC}", "Name a linear classifier"),
+        (
+            BASE + "baseline: {features: bow, learner: LinearSVC, params: {los: x}}",
+            "no parameter 'los'. Did you mean 'loss'",
+        ),
+        (BASE + "baseline: {features: bow, learner: SVC}", "name a linear classifier"),
         (BASE.replace("label: l", "label: l, language: english"), "no language 'english'"),
         (BASE.replace("label: l", "label: T"), "gives the answer away"),
         (BASE.replace("  a:", "  ../a:"), "cannot name a folder"),

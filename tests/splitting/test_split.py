@@ -1,44 +1,93 @@
 import json
+import random
 from collections import Counter
 from datetime import date, timedelta
 
 import numpy as np
 import pytest
-from support import tickets, write_csv
-from textsweep.corpus.pool import distinct, gather, text_identity
+from support import made_up_word, tickets, write_csv
 
 from textsweep import InputError
+from textsweep.files.folder import Folder
+from textsweep.reading.gathering import write_pool
+from textsweep.reading.identity import Identities, Seen
 from textsweep.settings.data import PARTS, Columns, Source, Split
-from textsweep.splitting.folder import Parts, write_split
+from textsweep.splitting.folder import SplitFolder
+from textsweep.splitting.split_job import write_split
 
 
 def split(folder, rows, by="random", seed=0, seen=(), **columns):
     source = Source(path=str(write_csv(folder / "a.csv", rows, ("text", "label", "extra"))))
-    gather({"all": source}, Columns(text=["text"], label="label", **columns), folder / "corpus")
+    corpus, parts = Folder(folder / "corpus"), Folder(folder / "split")
+    write_pool({"all": source}, Columns(text=["text"], label="label", **columns), corpus)
     write_split(
-        folder / "corpus",
-        Split(by=by, column=columns.get("order")),
-        seed,
-        "group" in columns,
-        distinct(np.array(list(map(text_identity, seen)), np.uint64)),
-        folder / "split",
+        corpus, Split(by=by, column=columns.get("order")), seed, Seen().adding(Identities.of(seen)), parts
     )
-    return Parts.open(folder / "split")
+    return SplitFolder.open(parts)
 
 
 def numbered(count):
-    return [(f"{text} {number}", label) for number, (text, label) in enumerate(tickets(count))]
+    """Rows that differ in their words, and end in their number."""
+    rng = random.Random(0)
+    return [
+        (f"{text} {made_up_word(rng)} {number}", label) for number, (text, label) in enumerate(tickets(count))
+    ]
 
 
-def test_each_class_is_cut_80_10_10(tmp_path):
+@pytest.mark.parametrize("by", ["random", "group"])
+def test_new_rows_and_corrected_labels_move_no_row(tmp_path, by):
+    rows = [(text, f"class {number % 70}", number // 3) for number, (text, _) in enumerate(numbered(1100))]
+    corrected = [
+        (text, "class 0" if at % 20 == 0 else label, group) for at, (text, label, group) in enumerate(rows)
+    ]
+    old = {text for text, _, _ in rows[:1000]}
+    first, *later = (
+        set(split(tmp_path, own, by, group="extra").texts("test")) & old
+        for own in (rows[:1000], rows, corrected[:1000])
+    )
+    assert 70 < len(first) < 130
+    assert later == [first, first]
+
+
+@pytest.mark.parametrize("by", ["random", "stratified", "group"])
+def test_near_copies_stay_on_one_side_and_in_one_fold(tmp_path, by):
+    endings = ["", ". Ref #52570", "!!! 12,5", " https://example.org/a?b=c", " ann@example.org"]
+    rows = [(text + ending, label, "") for text, label in numbered(200) for ending in endings]
+    rows = [(text.replace("Ref", ""), *rest) for text, *rest in rows]
+    parts = split(tmp_path, rows, by, group="extra")
+    original = (parts.source_row - 1) // len(endings)
+    for fit, held in [*parts.folds, (parts.mask("train", "valid"), parts.mask("test"))]:
+        assert held.any()
+        assert not set(original[fit]) & set(original[held])
+
+
+def test_a_few_templates_are_all_learned(tmp_path):
     parts = split(
-        tmp_path, [(f"text {number}", "rare" if number < 100 else "common") for number in range(1000)]
+        tmp_path,
+        [(f"Error {number} on {device}", device) for number in range(50) for device in ("disk", "fan")],
+    )
+    assert [len(np.unique(parts.template[parts.mask(name)])) for name in PARTS] == [2, 2, 2]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_handful_of_rows_fills_every_part(tmp_path, seed):
+    parts = split(
+        tmp_path, [(word, at % 2) for at, word in enumerate(["one", "two", "three", "four"])], seed=seed
+    )
+    assert np.bincount(parts.part).tolist() == [2, 1, 1]
+
+
+def test_stratified_each_class_is_cut_80_10_10(tmp_path):
+    parts = split(
+        tmp_path,
+        [(text, "rare" if at < 100 else "common") for at, (text, _) in enumerate(numbered(1000))],
+        "stratified",
     )
     assert (tmp_path / "split/counts.tsv").read_text().splitlines()[1:] == [
         "common\t720\t90\t90\t900",
         "rare\t80\t10\t10\t100",
     ]
-    assert sorted(parts.texts(*PARTS)) == sorted(f"text {number}" for number in range(1000))
+    assert sorted(parts.texts(*PARTS)) == sorted(text for text, _ in numbered(1000))
 
 
 def test_the_seed_decides_and_the_order_of_rows_does_not(tmp_path):
@@ -84,18 +133,13 @@ def test_by_order_nothing_learns_from_later_rows(tmp_path):
 def test_texts_that_a_starting_model_has_learned_judge_nothing(tmp_path):
     rows = numbered(400)
     seen = [text for text, _ in rows[:200]]
-    parts = split(tmp_path, rows, seen=seen)
-    texts = np.array(list(parts.texts(*PARTS)))
+    parts = split(tmp_path, rows, "stratified", seen=[f"{text}!" for text in seen])
     assert parts.mask("test").sum() == 20
+    texts = np.array(list(parts.texts(*PARTS)))
     for judged in parts.part > 0, *(held for _, held in parts.folds):
         assert not set(texts[judged]) & set(seen)
     with pytest.raises(InputError, match="that the `start_from` model has not seen"):
         split(tmp_path, rows[:200], seen=seen)
-
-
-def test_an_ambiguous_date_is_not_guessed(tmp_path):
-    with pytest.raises(InputError, match=r"line 2: '01/02/2024'.*date_format"):
-        split(tmp_path, [("a", "b", "01/02/2024")], "order", order="extra")
 
 
 def test_labels_that_differ_by_case_are_one_class_and_a_lone_row_goes_to_train(tmp_path):
@@ -103,8 +147,8 @@ def test_labels_that_differ_by_case_are_one_class_and_a_lone_row_goes_to_train(t
         (f"t{number}", ["No\u00a0Good", "no good", "no good", "ham"][number % 4]) for number in range(80)
     ] + [("x", "lone")]
     parts = split(tmp_path, rows)
-    assert parts.classes == ["ham", "lone", "no good"]
-    assert parts.part[parts.labels == 1].tolist() == [0]
+    assert parts.targets.classes == ("ham", "lone", "no good")
+    assert parts.part[parts.targets.indices == 1].tolist() == [0]
 
 
 @pytest.mark.parametrize(

@@ -5,24 +5,27 @@ import random
 import shutil
 import signal
 import time
+from itertools import islice
 
-from support import Project, call, small_config
+from support import Project, call, small_config, write_csv
 
 
 def test_after_kills_a_plain_run_ends_in_the_undisturbed_results(tmp_path):
     project, rng = Project(tmp_path), random.Random(0)
-    began = time.monotonic()
-    project.run()
-    duration, expected = time.monotonic() - began, project.contents("toy")
+    jobs = sum(line.startswith("[") for line in project.run().stderr.splitlines())
+    expected = project.contents("toy")
     for number in range(int(os.environ.get("TEXTSWEEP_TEST_KILLS", 3))):
         shutil.rmtree(project.results)
         kill, how = [(os.killpg, signal.SIGKILL), (os.killpg, signal.SIGINT), (os.kill, signal.SIGKILL)][
             number % 3
         ]
         with project.start() as run:
-            time.sleep(rng.uniform(0.1, 0.85) * duration)
+            begun = (line for line in run.stderr if line.startswith("["))
+            assert next(islice(begun, rng.randrange(jobs - 5), None))
+            time.sleep(rng.uniform(0, 0.1))
             kill(run.pid, how)
-            run.wait()
+            assert run.wait() != 0
+            assert not (project.results / "toy/report.html").exists()
             project.run()
         assert project.contents("toy") == expected
 
@@ -59,6 +62,30 @@ def test_bad_files_and_failed_writes_stop_nothing_else_and_data_is_never_touched
     project.run("--delete-all-output")
     assert not (project.results / "toy/model.npz").exists()
     assert source.stat().st_ctime_ns == before
+
+
+def test_a_failed_rerun_leaves_nothing_that_looks_current_and_keeps_the_last_model(tmp_path):
+    project = Project(tmp_path)
+    project.run()
+    folder, model = project.results / "toy", (project.results / "toy/model.npz").read_bytes()
+    (folder / "my notes.txt").write_text("mine")
+
+    project.configure(small_config(operating_point={"precision": 0.9, "label": "no such class"}))
+    assert "is no class" in project.run(code=1).stderr
+    assert {path.name for path in folder.glob("*.*")} == {"leaderboard.tsv", "my notes.txt"}
+
+    project.configure(small_config(label="no such column"))
+    project.run(code=1)
+    assert {path.name for path in folder.iterdir()} - {"corpus"} == {"history", "logs", "my notes.txt"}
+    assert (folder / "history/latest/model.npz").read_bytes() == model
+
+
+def test_a_bad_file_to_label_is_named_before_training_and_holds_up_no_report(tmp_path):
+    project = Project(tmp_path, small_config(predict="data/new.csv", id="ticket"))
+    write_csv(tmp_path / "data/new.csv", [("refund",)], ("text",))
+    done = project.run(code=1, cores=1)
+    assert done.stderr.index("there is no column 'ticket'") < done.stderr.index("toy: sweep")
+    assert "results/toy/report.html" in done.stdout
 
 
 def test_a_fault_in_the_config_stops_the_run_before_any_job(tmp_path):

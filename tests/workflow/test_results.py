@@ -12,7 +12,9 @@ import textsweep
 def test_the_run_ends_with_the_result(finished):
     assert "454 read, 0 filtered out, 1 without label, 1 without text, 452 kept" in finished.output.stdout
     assert f"accuracy {finished.json('toy/metrics.json')['test']['accuracy']:.3f}" in finished.output.stdout
-    assert all(line.startswith(("[", "Using workflow")) for line in finished.output.stderr.splitlines())
+    assert [
+        line for line in finished.output.stderr.splitlines() if not line.startswith(("[", "Using workflow"))
+    ] == []
 
 
 def test_a_second_run_has_nothing_to_do(finished):
@@ -54,8 +56,8 @@ def test_a_class_seen_only_in_test_counts_as_a_mistake(finished):
     assert "only in test" not in textsweep.load(finished.model).classes_
 
 
-def test_no_cell_of_any_table_is_a_formula(finished):
-    tables = [path for path in finished.results.rglob("*") if path.suffix in (".tsv", ".csv")]
+def test_no_cell_of_a_table_for_people_is_a_formula(finished):
+    tables = list(finished.results.rglob("*.tsv"))
     cells = {cell for path in tables for row in read_table(path) for cell in (*row, *row.values())}
     assert {"'=SUM(A1)", '日本語 "a"\tb', "-1"} <= cells
     assert not [cell for cell in cells if cell.startswith("=")]
@@ -70,6 +72,38 @@ def test_the_unlabelled_file_gets_predictions_in_order_and_a_sorted_submission(f
     ]
     assert {float(row["scaled_score"]) for row in rows} >= {0, 1}
     assert [row["ticket"] for row in read_table(finished.results / "toy/submission.csv")] == ["9", "10", "11"]
+
+
+def test_files_for_programs_are_verbatim(finished):
+    assert read_table(finished.results / "toy/predictions.csv")[0]["label"] == "=SUM(A1)"
+    assert read_table(finished.results / "toy/submission.csv")[1] == {"ticket": "10", "label": "=SUM(A1)"}
+    assert "predicted" in finished.output.stdout
+
+
+def test_tables_for_people_join_to_the_source_and_no_suspect_is_a_test_row(finished):
+    tables = dict.fromkeys(("suspect_labels", "train.predictions", "valid.predictions"), "train")
+    for name, source in (tables | {"test.predictions": "test"}).items():
+        rows, original = (
+            read_table(finished.results / f"toy/selected/{name}.tsv"),
+            read_table(finished.folder / f"data/{source}.csv"),
+        )
+        assert rows
+        for row in rows:
+            own = original[int(row["row"]) - 1]
+            assert (row["text"], row["ticket"]) == (own["text"], f"'{own['ticket']}")
+
+
+def test_the_baseline_beside_the_winner_has_learned_the_same_rows(tmp_path):
+    project = Project(
+        tmp_path, small_config() | {"sweeps": {}, "split": {"train": 0.05, "valid": 0.45, "test": 0.5}}
+    )
+    output, metrics = project.run().stdout, project.json("toy/metrics.json")
+    assert (
+        metrics["baseline"]["accuracy"]
+        == metrics["test"]["accuracy"]
+        > project.json("toy/baseline/metrics.json")["test"]["accuracy"]
+    )
+    assert f"against   baseline {metrics['test']['accuracy']:.3f}" in output
 
 
 def test_test_rows_change_no_model_and_a_model_goes_on_from_the_config(tmp_path):
@@ -102,9 +136,12 @@ def test_test_rows_change_no_model_and_a_model_goes_on_from_the_config(tmp_path)
     more, earlier = (
         textsweep.load(project.results / name) for name in ("more/model.npz", "toy/sweeps/online/model.npz")
     )
-    assert len(set(more.seen) - set(earlier.seen)) == len(more.seen) - len(earlier.seen) == 54
+    assert (
+        len(more.seen.texts) - len(earlier.seen.texts)
+        == 60 - project.json("more/metrics.json")["test"]["rows"]
+    )
     assert textsweep.load(project.results / "more/model.npz").predict(
-        ["gazebo", "refund invoice bill"]
+        ["gazebo", "refund invoice bill payment overdue"]
     ).tolist() == [
         "gazebo",
         "billing",

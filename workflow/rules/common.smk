@@ -1,63 +1,115 @@
 import re
 
+from textsweep.learners.memory import available_mb
 from textsweep.project import resources as needs
-from textsweep.project.run import RECORDS_BEGAN, Run
-from textsweep.settings.config import NAME
-from textsweep.settings.data import PARTS
+from textsweep.project.run import Run
+from textsweep.settings.data import BASELINE, PARTS, SELECTED
 
-run = Run(workflow, logger)
+run = Run(config, workflow.overwrite_configfiles)
 
-# Every rule runs this. `exec` makes the job Snakemake's own child, so that it can tell when Snakemake is gone.
-STAGE = 'exec "$TEXTSWEEP_PYTHON" -P -m textsweep.stages {params.job:q} {log:q} {threads} $PPID'
+# On one machine, large jobs wait for each other. Snakemake holds to a limit only if it has it before it plans.
+if needs.is_one_machine(workflow.nodes) and "mem_mb" not in workflow.global_resources:
+    workflow.register_resource("mem_mb", available_mb())
+
+# Runs the script of workflow/scripts/ that the order names, which may use the rule's files and no others.
+# `script:` is not used, because it fails where the interpreter's path holds a space. `exec` makes the job
+# Snakemake's own child, so that it can tell when Snakemake is gone.
+RUN_SCRIPT = (
+    'exec "$TEXTSWEEP_PYTHON" -P -m textsweep.project.launch $PPID {params.order} {log:q} {threads}'
+    " --input {input:q} --output {output:q}"
+)
 
 
 def plan(wildcards):
     return run.plans[wildcards.dataset]
 
 
-def one_of(names):
-    return "|".join(map(re.escape, sorted(set(names)))) or "(?!)"
+def order(script, wildcard=None):
+    """The script and its settings, for the feature set, sweep or model that a wildcard names."""
+    return lambda wildcards: plan(wildcards).order(script, wildcards[wildcard] if wildcard else "")
 
 
-def feature_sets(bow):
-    """A name can mean another kind in another data set, so this looks back at the data set's."""
+def each_part(pattern):
+    return expand(pattern, part=PARTS, allow_missing=True)
+
+
+def names_where(section, folder, test):
+    """A wildcard constraint. A name can mean something else in another data set, so it looks back at the data set's."""
     names = (
-        f"(?<=/{re.escape(name)}/features/){re.escape(features)}"
-        for name, own in run.plans.items()
-        for features, settings in own.dataset.features.items()
-        if (settings.kind == "bow") == bow
+        f"(?<=/{re.escape(own.name)}/{folder}){re.escape(name)}"
+        for own in run.plans.values()
+        for name, settings in getattr(own.dataset, section).items()
+        if test(settings)
     )
     return "|".join(names) or "(?!)"
 
 
-def sweep_inputs(own, name):
-    sweep = own.dataset.sweeps[name]
-    return feature_files(own, sweep.features) + own.made_here([sweep.start_from])
+def outputs(makers, **wildcards):
+    return [file for maker in makers for file in expand(maker.output, **wildcards)]
 
 
 def feature_files(own, names):
-    files = []
-    for name in names:
-        bow = own.dataset.features[name].kind == "bow"
-        makers = (
-            [rules.tokenize_texts, rules.build_vocab, rules.write_counts] if bow else [rules.write_features]
-        )
-        files += [file.format(dataset=own.name, features=name) for maker in makers for file in maker.output]
-    return files
+    bow = [rules.tokenize_texts, rules.build_vocab, rules.write_counts]
+    makers = {
+        name: bow if own.dataset.features[name].kind == "bow" else [rules.write_features] for name in names
+    }
+    return [file for name in makers for file in outputs(makers[name], dataset=own.name, features=name)]
 
 
-def sweep_files(own):
-    names = [name for name in own.dataset.sweeps if name != "baseline"]
-    files = expand(rules.sweep_grid.output, dataset=own.name, sweep=names)
-    return files + expand(rules.train_baseline.output, dataset=own.name)
+def batch_sweeps(folder):
+    return names_where("sweeps", folder, lambda sweep: not sweep.method.online)
+
+
+def online_sweeps(folder):
+    return names_where("sweeps", folder, lambda sweep: sweep.method.online)
+
+
+def sweep_inputs(wildcards):
+    own = plan(wildcards)
+    sweep = own.dataset.sweeps[wildcards.sweep]
+    return feature_files(own, sweep.features) + own.made_here([sweep.start_from])
+
+
+def winner_inputs(wildcards):
+    """Any sweep may have won."""
+    own = plan(wildcards)
+    return feature_files(own, own.dataset.features) + own.made_here(own.starts)
+
+
+def sweep_files(own, name):
+    is_online = own.dataset.sweeps[name].method.online
+    if name == BASELINE:
+        maker = rules.solve_online_baseline if is_online else rules.solve_baseline
+    else:
+        maker = rules.solve_online_sweep if is_online else rules.solve_sweep
+    return outputs([maker], dataset=own.name, sweep=name)
+
+
+def sweep_plots(own, name):
+    is_online = own.dataset.sweeps[name].method.online
+    if name == BASELINE:
+        maker = rules.plot_online_baseline if is_online else rules.plot_baseline
+    else:
+        maker = rules.plot_online_sweep if is_online else rules.plot_sweep
+    return outputs([maker], dataset=own.name, sweep=name)
+
+
+def for_each_sweep(files):
+    return lambda wildcards: [
+        file for name in plan(wildcards).dataset.sweeps for file in files(plan(wildcards), name)
+    ]
 
 
 def all_results(own):
     makers = [rules.read_source, rules.split_rows, rules.select_winner, rules.refit_winner]
-    makers += [rules.study_winner, rules.write_report] + [rules.label_file] * bool(own.dataset.predict)
-    files = [file for maker in makers for file in expand(maker.output, dataset=own.name)]
-    files += expand(rules.plot_model.output, dataset=own.name, model=["baseline", "selected"])
-    return files + feature_files(own, own.dataset.features) + sweep_files(own)
+    makers += [rules.study_winner, rules.plot_model, rules.write_report]
+    makers += [rules.read_unlabelled, rules.label_file] if own.dataset.predict else []
+    files = outputs(makers, dataset=own.name, model=[BASELINE, SELECTED]) + feature_files(
+        own, own.dataset.features
+    )
+    return files + [
+        file for name in own.dataset.sweeps for file in sweep_files(own, name) + sweep_plots(own, name)
+    ]
 
 
 def offline_results(wildcards):
@@ -65,5 +117,4 @@ def offline_results(wildcards):
 
 
 wildcard_constraints:
-    dataset=one_of(run.plans),
-    sweep=NAME,
+    dataset="|".join(map(re.escape, run.plans)) or "(?!)",

@@ -7,3 +7,5 @@ for own in [own for own in run.plans.values() if not workflow.is_rule(own.name)]
         input:
             all_results(own),
         localrule: True
+        message:
+            f"{own.name}: done"

@@ -1,58 +1,65 @@
+BOW_SETS = names_where("features", "features/", lambda settings: settings.kind == "bow")
+OTHER_SETS = names_where("features", "features/", lambda settings: settings.kind != "bow")
+
+
 rule tokenize_texts:
     input:
         rules.split_rows.output,
     output:
-        expand("results/{dataset}/features/{features}/{part}.tokens.txt", part=PARTS, allow_missing=True),
+        each_part("results/{dataset}/features/{features}/{part}.tokens.txt"),
     log:
         "results/{dataset}/logs/tokenize.{features}.log",
     resources:
         mem_mb=lambda wildcards: needs.streaming_mb(plan(wildcards), wildcards.features),
     params:
-        job=lambda wildcards: plan(wildcards).features(wildcards.features, "tokenize"),
+        order=order("tokenize_texts", "features"),
     message:
         "{wildcards.dataset}: tokenize for {wildcards.features}"
     shell:
-        STAGE
+        RUN_SCRIPT
 
 
 rule build_vocab:
     input:
+        rules.split_rows.output,
         rules.tokenize_texts.output,
     output:
         multiext("results/{dataset}/features/{features}/", "vocab.txt", "bigrams.txt", "encoder.npz"),
     log:
         "results/{dataset}/logs/vocab.{features}.log",
     wildcard_constraints:
-        features=feature_sets(bow=True),
+        features=BOW_SETS,
     resources:
         mem_mb=lambda wildcards: needs.streaming_mb(plan(wildcards), wildcards.features),
     params:
-        job=lambda wildcards: plan(wildcards).features(wildcards.features, "fit"),
+        order=order("build_vocab", "features"),
     message:
         "{wildcards.dataset}: vocabulary for {wildcards.features}"
     shell:
-        STAGE
+        RUN_SCRIPT
 
 
 rule write_counts:
     input:
+        rules.split_rows.output,
+        rules.tokenize_texts.output,
         rules.build_vocab.output,
     output:
-        expand("results/{dataset}/features/{features}/{part}.matrix", part=PARTS, allow_missing=True),
-        expand("results/{dataset}/features/{features}/{part}.feature.txt", part=PARTS, allow_missing=True),
+        each_part("results/{dataset}/features/{features}/{part}.matrix"),
+        each_part("results/{dataset}/features/{features}/{part}.feature.txt"),
         "results/{dataset}/features/{features}/shape.json",
     log:
         "results/{dataset}/logs/features.{features}.log",
     wildcard_constraints:
-        features=feature_sets(bow=True),
+        features=BOW_SETS,
     resources:
         mem_mb=lambda wildcards: needs.streaming_mb(plan(wildcards), wildcards.features),
     params:
-        job=lambda wildcards: plan(wildcards).features(wildcards.features),
+        order=order("write_counts", "features"),
     message:
         "{wildcards.dataset}: features {wildcards.features}"
     shell:
-        STAGE
+        RUN_SCRIPT
 
 
 # Every other kind is one job, since its steps take less time than a job takes to start.
@@ -60,19 +67,19 @@ rule write_features:
     input:
         rules.split_rows.output,
     output:
-        expand("results/{dataset}/features/{features}/{part}.tokens", part=PARTS, allow_missing=True),
-        expand("results/{dataset}/features/{features}/{part}.matrix", part=PARTS, allow_missing=True),
+        each_part("results/{dataset}/features/{features}/{part}.tokens"),
+        each_part("results/{dataset}/features/{features}/{part}.matrix"),
         multiext("results/{dataset}/features/{features}/", "encoder.npz", "shape.json"),
     log:
         "results/{dataset}/logs/features.{features}.log",
     wildcard_constraints:
-        features=feature_sets(bow=False),
+        features=OTHER_SETS,
     threads: lambda wildcards: needs.threads(plan(wildcards), wildcards.features)
     resources:
         mem_mb=lambda wildcards: needs.streaming_mb(plan(wildcards), wildcards.features),
     params:
-        job=lambda wildcards: plan(wildcards).features(wildcards.features),
+        order=order("write_features", "features"),
     message:
         "{wildcards.dataset}: features {wildcards.features}"
     shell:
-        STAGE
+        RUN_SCRIPT

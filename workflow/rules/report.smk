@@ -1,27 +1,75 @@
+rule plot_sweep:
+    input:
+        lambda wildcards: sweep_files(plan(wildcards), wildcards.sweep),
+    output:
+        "results/{dataset}/sweeps/{sweep}/curve.png",
+    log:
+        "results/{dataset}/logs/plot.sweep.{sweep}.log",
+    wildcard_constraints:
+        sweep=batch_sweeps("sweeps/"),
+    localrule: True
+    params:
+        order=order("plot_sweep", "sweep"),
+    message:
+        "{wildcards.dataset}: plot {wildcards.sweep}"
+    shell:
+        RUN_SCRIPT
+
+
+use rule plot_sweep as plot_online_sweep with:
+    output:
+        multiext("results/{dataset}/sweeps/{sweep}/", "curve.png", "passes.png"),
+    wildcard_constraints:
+        sweep=online_sweeps("sweeps/"),
+
+
+use rule plot_sweep as plot_baseline with:
+    output:
+        "results/{dataset}/{sweep}/curve.png",
+    wildcard_constraints:
+        sweep=batch_sweeps("(?=baseline/)"),
+
+
+use rule plot_sweep as plot_online_baseline with:
+    output:
+        multiext("results/{dataset}/{sweep}/", "curve.png", "passes.png"),
+    wildcard_constraints:
+        sweep=online_sweeps("(?=baseline/)"),
+
+
 rule plot_model:
     input:
-        branch(evaluate("{model} == 'baseline'"), rules.train_baseline.output, rules.refit_winner.output),
+        rules.split_rows.output,
+        branch(
+            evaluate("{model} == 'baseline'"),
+            lambda wildcards: sweep_files(plan(wildcards), BASELINE),
+            rules.refit_winner.output,
+        ),
     output:
-        expand("results/{dataset}/{model}/{part}.confusion.png", part=PARTS, allow_missing=True),
+        each_part("results/{dataset}/{model}/{part}.confusion.png"),
         "results/{dataset}/{model}/weights.png",
     log:
         "results/{dataset}/logs/plot.{model}.log",
     wildcard_constraints:
-        model="baseline|selected",
+        model=f"{BASELINE}|{SELECTED}",
     localrule: True
     params:
-        job=lambda wildcards: plan(wildcards).plot(wildcards.model),
+        order=order("plot_model", "model"),
     message:
-        "{wildcards.dataset}: plots of {wildcards.model}"
+        "{wildcards.dataset}: mistakes and weights of {wildcards.model}"
     shell:
-        STAGE
+        RUN_SCRIPT
 
 
 rule write_report:
     input:
+        "results/{dataset}/corpus/checksums.json",
+        rules.split_rows.output,
+        for_each_sweep(sweep_files),
+        for_each_sweep(sweep_plots),
+        rules.select_winner.output,
         rules.refit_winner.output,
         rules.study_winner.output,
-        branch(lambda wildcards: bool(plan(wildcards).dataset.predict), rules.label_file.output),
     output:
         multiext("results/{dataset}/", "report.html", "summary.txt"),
         multiext("results/{dataset}/selected/", "reliability.png", "coverage.png", "learning_curve.png"),
@@ -31,8 +79,8 @@ rule write_report:
     resources:
         mem_mb=lambda wildcards: needs.streaming_mb(plan(wildcards)),
     params:
-        job=lambda wildcards: plan(wildcards).report(),
+        order=order("write_report"),
     message:
         "{wildcards.dataset}: report"
     shell:
-        STAGE
+        RUN_SCRIPT

@@ -5,8 +5,8 @@ import sys
 from importlib import import_module
 
 from textsweep.cli.parser import parser
+from textsweep.compute.startup import own_process
 from textsweep.errors import InputError
-from textsweep.startup import own_process
 
 
 def main() -> int:

@@ -3,7 +3,7 @@
 from argparse import Namespace
 
 from textsweep.errors import InputError
-from textsweep.model.file import load
+from textsweep.model.model import load
 from textsweep.reading.cleaning import clean_text
 
 

@@ -12,9 +12,9 @@ import yaml
 
 from textsweep.cli.source import form, one_or_list, source
 from textsweep.errors import InputError, listing
-from textsweep.project.shipped import shipped
+from textsweep.files.atomic import writing
 from textsweep.settings.config import parse_config
-from textsweep.storage import writing
+from textsweep.settings.shipped import shipped, shipped_config
 
 _CLASSES_SHOWN = 12
 _SNAKEFILE = """# The workflow comes with the textsweep package, and is upgraded with it.
@@ -26,8 +26,11 @@ workflow.include(shipped("workflow/Snakefile"), overwrite_default_target=True)
 
 
 def run(arguments: Namespace) -> None:
-    names = "config.yaml", "profiles/default/config.yaml", "profiles/slurm/config.yaml"
-    files = {name: shipped(name).read_text("utf-8") for name in names} | {"Snakefile": _SNAKEFILE}
+    names = "profiles/default/config.yaml", "profiles/slurm/config.yaml"
+    files = {name: shipped(name).read_text("utf-8") for name in names} | {
+        "config.yaml": shipped_config(),
+        "Snakefile": _SNAKEFILE,
+    }
     entry = ""
     if arguments.files:
         datasets = {_dataset_name(arguments.files): _dataset(arguments)}

@@ -115,9 +115,7 @@ def parser() -> ArgumentParser:
         "--text", action="append", help="a text; with FILE, its column (default: as in training)"
     )
     predict.add_argument("--id", metavar="COLUMN", help="carry this column over")
-    predict.add_argument(
-        "--top-k", "--top", "-k", metavar="K", type=int, default=1, help="give the K likeliest labels"
-    )
+    predict.add_argument("--top-k", "--top", "-k", metavar="K", type=int, help="give the K likeliest labels")
     predict.add_argument(
         "--threshold",
         metavar="P",

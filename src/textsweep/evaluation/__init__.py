@@ -1,1 +1,1 @@
-"""Judges models, chooses among them, and says how far the figures can be trusted. Test rows choose nothing."""
+"""Measures that any task can use: metrics, intervals, calibration, thresholds, and checks for leaks."""

@@ -8,11 +8,13 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from textsweep.compiler import kernel
+from textsweep.compute.compiler import kernel
+from textsweep.compute.parallel import map_ordered
+from textsweep.compute.sparse import Array, SparseRows, offsets, stack
+from textsweep.evaluation.figures import CloseCopies
+from textsweep.evaluation.outcome import Outcome
 from textsweep.features.hashing import WORDS_ONLY, Recipe, count_ngrams
 from textsweep.features.slots import SlotIndex
-from textsweep.parallel import map_ordered
-from textsweep.sparse import Array, Rows, offsets, stack
 
 _TRIPLES = Recipe(bits=26, tokens=WORDS_ONLY, min_words=3, max_words=3)
 _LEAST_SHARE = 0.6
@@ -58,7 +60,7 @@ def _mark_copies(indptr: Array, columns: Array, index: tuple, copied: Array) -> 
 def has_close_copy(test: Iterable[Sequence[str]], learned: Iterable[Sequence[str]]) -> Array:
     """For each test text, whether a learned text is a close copy of it. Both come in blocks."""
 
-    def triples(texts: Sequence[str]) -> Rows:
+    def triples(texts: Sequence[str]) -> SparseRows:
         return count_ngrams([text[:_MOST_CHARS] for text in texts], _TRIPLES)
 
     tested = stack(map_ordered(triples, test))
@@ -79,3 +81,9 @@ def has_close_copy(test: Iterable[Sequence[str]], learned: Iterable[Sequence[str
     for _ in map_ordered(search, learned):
         pass
     return copied
+
+
+def apart_from_copies(outcome: Outcome, units: Array, is_copy: Array) -> CloseCopies:
+    """How many rows have a close copy among the learned ones, and the figures on the others."""
+    others = outcome[~is_copy].summary(units[~is_copy]) if is_copy.any() and not is_copy.all() else None
+    return {"rows": int(is_copy.sum()), "other_rows": others}

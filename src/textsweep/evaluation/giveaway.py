@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from textsweep.compute.sparse import entries_of
 from textsweep.features.ngrams import Encoder
-from textsweep.reading.classes import Classes
+from textsweep.reading.targets import Targets
 from textsweep.settings.features import Hashed
-from textsweep.sparse import Array
 
 _MOST_CHARS = 2_000_000
 _LEAST_ROWS = 8
@@ -23,7 +23,7 @@ class Giveaway:
     rows: int  # of the class, among those looked at
 
 
-def find_giveaways(texts: Iterable[str], labels: Array, classes: Classes) -> list[Giveaway]:
+def find_giveaways(texts: Iterable[str], targets: Targets) -> list[Giveaway]:
     """The words and pairs that stand in nearly every text of a class and in hardly any other, largest class first.
 
     The rows are shuffled, so the first of them are a sample.
@@ -33,23 +33,25 @@ def find_giveaways(texts: Iterable[str], labels: Array, classes: Classes) -> lis
         sample.append(text)
         if (chars := chars + len(text)) > _MOST_CHARS:
             break
-    labels, settings = labels[: len(sample)], Hashed(bits=24)
+    targets, settings = targets[: len(sample)], Hashed(bits=24)
     encoder = Encoder.fit(settings, [tokens := Encoder.tokenize(settings, sample)])
     rows = encoder.transform(tokens)
 
-    entries = np.repeat(labels.astype(np.int64), np.diff(rows.indptr)) * rows.width + rows.indices
+    bounds, places = entries_of(rows.indptr, targets.row_of_entry)
+    entries = np.repeat(targets.indices.astype(np.int64), np.diff(bounds)) * rows.width + rows.indices[places]
     pairs, hits = np.unique(entries, return_counts=True)
     label, column = np.divmod(pairs, max(rows.width, 1))
-    class_sizes, holders = np.bincount(labels), np.bincount(rows.indices)
+    class_sizes, holders = targets.counts, np.bincount(rows.indices)
     agreement = hits / np.maximum(class_sizes[label], holders[column])
     found = np.flatnonzero((agreement >= _AGREEMENT) & (hits >= _LEAST_ROWS))
 
     names = encoder.names(column[found], [sample])
-    ranked = sorted(found, key=lambda at: (-agreement[at], len(names[column[at]].split())), reverse=True)
-    best = {
-        label[at]: Giveaway(classes[label[at]], names[column[at]], int(class_sizes[label[at]]))
-        for at in ranked
-    }
+    best: dict[int, Giveaway] = {}  # of each class: the best agreement, and then the fewest words
+    for at in sorted(found.tolist(), key=lambda at: (-agreement[at], len(names[int(column[at])].split()))):
+        best.setdefault(
+            label[at],
+            Giveaway(targets.classes[label[at]], names[int(column[at])], int(class_sizes[label[at]])),
+        )
     if len(best) < _FEW_CLASSES * np.count_nonzero(class_sizes >= _LEAST_ROWS):
         return []
     return sorted(best.values(), key=lambda giveaway: (-giveaway.rows, giveaway.label))

@@ -8,10 +8,10 @@ from typing import Self
 
 import numpy as np
 
+from textsweep.compute.sparse import Array, SparseRows, offsets
 from textsweep.features.encoder import Occurrence, pack_text, unpack_text
 from textsweep.features.tally import Tally
 from textsweep.settings.features import Bow
-from textsweep.sparse import Array, Rows, offsets
 
 
 def _pair(first: Array, second: Array) -> Array:
@@ -79,14 +79,14 @@ class Encoder:
         pairs = np.where(self._pair_keys[places] == keys, self._pair_columns[places], -1)
         return np.where(numbers < self.words, numbers, -1), pairs[key_of]
 
-    def transform(self, tokens: Array) -> Rows:
+    def transform(self, tokens: Array) -> SparseRows:
         stems, row = _stems(tokens)
         words, pairs = self._columns(stems)
         pairs[row[:-1] != row[1:]] = -1
         columns, rows = np.concatenate([words, pairs]), np.concatenate([row, row[1:]])
         cells, counts = np.unique((rows << 32 | columns)[columns >= 0], return_counts=True)
         indptr = offsets(np.bincount(cells >> 32, minlength=len(tokens)))
-        return Rows(indptr, cells.astype(np.int32), counts.astype(np.float32), self.width)
+        return SparseRows(indptr, cells.astype(np.int32), counts.astype(np.float32), self.width)
 
     def _name(self, column: int) -> str:
         return self.vocabulary[column] if column < self.words else self.bigrams[column - self.words]

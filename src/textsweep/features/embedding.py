@@ -8,11 +8,11 @@ from typing import Self
 
 import numpy as np
 
+from textsweep.compute.parallel import batched, map_ordered
+from textsweep.compute.sparse import Array, SparseRows
 from textsweep.errors import InputError
 from textsweep.features.encoder import Occurrence, pack_text, unpack_text
-from textsweep.parallel import batched, map_ordered
 from textsweep.settings.features import Embedding
-from textsweep.sparse import Array, Rows
 
 try:
     import onnxruntime
@@ -108,22 +108,24 @@ class Encoder:
         self.settings, self.width, self.words = settings, width, width
 
     @staticmethod
-    def tokenize(settings: Embedding, texts: Sequence[str]) -> Rows:
-        return Rows.from_dense(_transformer(settings.model, settings.max_tokens).embed(texts))
+    def tokenize(settings: Embedding, texts: Sequence[str]) -> SparseRows:
+        return SparseRows.from_dense(_transformer(settings.model, settings.max_tokens).embed(texts))
 
     @classmethod
-    def fit(cls, settings: Embedding, blocks: Iterable[Rows]) -> Self:
+    def fit(cls, settings: Embedding, blocks: Iterable[SparseRows]) -> Self:
         return cls(settings, next(iter(blocks)).width)
 
-    def extended(self, blocks: Iterable[Rows]) -> tuple[Self, Array]:
+    def extended(self, blocks: Iterable[SparseRows]) -> tuple[Self, Array]:
         return self, np.arange(self.width)
 
-    def transform(self, tokens: Rows) -> Rows:
+    def transform(self, tokens: SparseRows) -> SparseRows:
         if tokens.width != self.width:
             raise InputError(
                 f"{self.settings.model} gives {tokens.width} dimensions, not {self.width}. Train again."
             )
-        return Rows(tokens.indptr, tokens.indices, tokens.data * np.float32(self.settings.weight), self.width)
+        return SparseRows(
+            tokens.indptr, tokens.indices, tokens.data * np.float32(self.settings.weight), self.width
+        )
 
     def locate(self, text: str) -> Iterator[Occurrence]:
         return (Occurrence(column, "‹embedding›", 0, 0) for column in range(self.width))

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple, Protocol, Self
 
 import numpy as np
 
+from textsweep.compute.sparse import Array, SparseRows
 from textsweep.settings.features import KINDS, FeatureSet
-from textsweep.sparse import Array, Rows
 
 # A block of tokenized texts: it has a length, and a boolean mask selects from it. Nothing in it is fitted.
 Tokens = Any
@@ -45,7 +45,7 @@ class Encoder(Protocol):
     def extended(self, blocks: Iterable[Tokens]) -> tuple[Self, Array]:
         """With room for new rows' features, where old columns keep their meaning; and the old columns' places."""
 
-    def transform(self, tokens: Tokens) -> Rows: ...
+    def transform(self, tokens: Tokens) -> SparseRows: ...
 
     def locate(self, text: str) -> Iterator[Occurrence]: ...
 

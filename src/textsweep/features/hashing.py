@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from textsweep.compiler import kernel
+from textsweep.compute.compiler import kernel
+from textsweep.compute.sparse import Array, SparseRows, offsets
 from textsweep.features.characters import MARK, PUNCTUATION, SILENT, SPACE, WORD, classify
-from textsweep.sparse import Array, Rows, offsets
 
 HASH_NAME = "fnv1a-fibonacci-1"
 ON_SPACES, WORDS_ONLY, WITH_PUNCTUATION = range(3)
@@ -188,7 +188,7 @@ def _buffers(length: int, room: int, located: int) -> tuple[Array, Array, Array,
     )
 
 
-def count_ngrams(texts: Sequence[str], recipe: Recipe) -> Rows:
+def count_ngrams(texts: Sequence[str], recipe: Recipe) -> SparseRows:
     lengths = np.fromiter(map(len, texts), np.int64, len(texts))
     room = _room(lengths, recipe)
     most, total = int(room.max(initial=0)), int(room.sum())
@@ -201,7 +201,7 @@ def count_ngrams(texts: Sequence[str], recipe: Recipe) -> Rows:
     )
     codes = _code_points("".join(texts))
     _count(codes, offsets(lengths), _TABLE, np.array(recipe), buffers, seen, (indptr, indices, data))
-    return Rows(indptr, indices[: indptr[-1]], data[: indptr[-1]], recipe.space)
+    return SparseRows(indptr, indices[: indptr[-1]], data[: indptr[-1]], recipe.space)
 
 
 class Located:

@@ -6,12 +6,12 @@ from typing import Self
 
 import numpy as np
 
-from textsweep.compiler import kernel
+from textsweep.compute.compiler import kernel
+from textsweep.compute.sparse import Array, SparseRows
 from textsweep.features import hashing
 from textsweep.features.encoder import Occurrence, pack_text, unpack_text
 from textsweep.features.slots import SlotIndex
 from textsweep.settings.features import Hashed, Ngrams
-from textsweep.sparse import Array, Rows
 
 _SUBLINEAR = (1 + np.log(np.arange(256).clip(1))).astype(np.float32)
 
@@ -50,11 +50,11 @@ class Encoder:
         self.width, self.words = index.width, index.columns_below(1 << settings.bits)
 
     @staticmethod
-    def tokenize(settings: Hashed | Ngrams, texts: Sequence[str]) -> Rows:
+    def tokenize(settings: Hashed | Ngrams, texts: Sequence[str]) -> SparseRows:
         return hashing.count_ngrams(texts, _recipe(settings))
 
     @classmethod
-    def fit(cls, settings: Hashed | Ngrams, blocks: Iterable[Rows]) -> Self:
+    def fit(cls, settings: Hashed | Ngrams, blocks: Iterable[SparseRows]) -> Self:
         space = _recipe(settings).space
         index = SlotIndex(space, (block.indices for block in blocks))
         if isinstance(settings, Hashed):
@@ -68,14 +68,14 @@ class Encoder:
         idf[words:] = (by_holders * settings.char_weight).astype(np.float32)[holders[words:]]
         return cls(settings, index, idf)
 
-    def extended(self, blocks: Iterable[Rows]) -> tuple[Self, Array]:
+    def extended(self, blocks: Iterable[SparseRows]) -> tuple[Self, Array]:
         if self._idf is not None:  # new columns would change the length of rows, and so the old ones' values
             return self, np.arange(self.width)
         old, new = self._index.slots(), self.fit(self.settings, blocks)._index.slots()
         index = SlotIndex(_recipe(self.settings).space, [old, new])
         return type(self)(self.settings, index, None), index.columns(old)
 
-    def transform(self, tokens: Rows) -> Rows:
+    def transform(self, tokens: SparseRows) -> SparseRows:
         rows = self._index.renumber(tokens)
         if self._idf is not None:
             _weigh(*rows.arrays, self._idf, _SUBLINEAR)

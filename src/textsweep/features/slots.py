@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from numba.extending import intrinsic
 
-from textsweep.compiler import kernel
-from textsweep.sparse import Array, Rows
+from textsweep.compute.compiler import kernel
+from textsweep.compute.sparse import Array, SparseRows
 
 
 def _population_count(_: Any, value: Any) -> Any:
@@ -96,7 +96,7 @@ class SlotIndex:
         _look_up(self._index, slots, columns)
         return columns
 
-    def rows_with(self, blocks: Iterable[Rows]) -> tuple[int, Array]:
+    def rows_with(self, blocks: Iterable[SparseRows]) -> tuple[int, Array]:
         """Of the rows that the index was made from: how many there are, and how many hold each column."""
         rows, counts = 0, np.zeros(self.width, np.int32)
         for block in blocks:
@@ -104,11 +104,11 @@ class SlotIndex:
             rows += len(block)
         return rows, counts
 
-    def renumber(self, rows: Rows) -> Rows:
+    def renumber(self, rows: SparseRows) -> SparseRows:
         indptr, columns, data = (
             np.zeros_like(rows.indptr),
             self.columns(rows.indices),
             np.empty_like(rows.data),
         )
         _compact(rows.indptr, columns, rows.data, indptr, data)
-        return Rows(indptr, columns[: indptr[-1]], data[: indptr[-1]], self.width)
+        return SparseRows(indptr, columns[: indptr[-1]], data[: indptr[-1]], self.width)

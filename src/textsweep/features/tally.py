@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from textsweep.sparse import Array
+from textsweep.compute.sparse import Array
 
 _LEAST_WAITING = 2_000_000
 

@@ -1,21 +1,23 @@
 """Logistic regression by Newton's method with conjugate gradients, with scikit-learn's objective and `tol`.
 
 Along a path of C, each fit starts where the last two point, and so needs about one Newton step.
-Parameters are one array [features + 1, classes or 1], with the bias in the last row.
+Parameters are one array [features + 1, columns], with the bias in the last row.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from textsweep.compiler import kernel
-from textsweep.learners.problem import Fitted, Linear, Problem, linear, paths
+from textsweep.compute.compiler import kernel
+from textsweep.compute.simd import gather, scatter, transposed_product
+from textsweep.compute.sparse import Array
+from textsweep.learners.problem import Fitted, Problem, linear, paths
+from textsweep.model.linear import Linear
 from textsweep.settings.learners import Logistic
-from textsweep.simd import gather, scatter, transposed_product
-from textsweep.sparse import Array
 
 _MAX_NEWTON_STEPS = 200
 _MAX_CG_STEPS = 250
+_LEAST_LOGIT = np.float32(-40)  # any less would slow the arithmetic down
 _RESOLUTION = 1e-7  # float32 cannot tell losses apart that differ by a smaller share
 _NEGLIGIBLE = (
     1e-3  # a fit that rounding stops has converged, if Newton's step promised no more than this share
@@ -24,34 +26,67 @@ _GAIN_PER_TOL = 100  # at the default `tol`, a fit goes on until a step gains un
 
 
 @kernel
-def _loss(rows: tuple, labels: Array, cost: Array, theta: Array, chances: Array, gradient: Array) -> float:
-    """The weighted log loss. Fills the rows' probabilities, and adds to the gradient."""
+def _softmax_loss(scores: Array, column: int, error: Array) -> float:
+    """One row's log loss. Turns its scores into probabilities, and fills the loss's gradient by them."""
+    top, norm = scores.max(), 0.0
+    loss = np.float64(top - scores[column])
+    for k in range(len(scores)):
+        scores[k] = np.exp(max(scores[k] - top, _LEAST_LOGIT))
+        norm += scores[k]
+    for k in range(len(scores)):
+        scores[k] /= norm
+        error[k] = scores[k] - (k == column)
+    return loss + np.log(norm)
+
+
+@kernel
+def _sigmoid_loss(scores: Array, columns: Array, boosts: Array, error: Array) -> float:
+    """Likewise for a yes or no per score, where `columns` are the yeses. Turns the scores into curvatures."""
+    for k in columns:  # a positive is a negative with the opposite score
+        scores[k] = -scores[k]
+    loss, product = 0.0, 1.0
+    for k in range(len(scores)):
+        odds = np.exp(max(-abs(scores[k]), _LEAST_LOGIT))
+        loss, product = loss + max(np.float64(scores[k]), 0.0), product * (1.0 + odds)
+        if product > 1e200:  # one logarithm serves many columns
+            loss, product = loss + np.log(product), 1.0
+        error[k] = (np.float32(1) if scores[k] > 0 else odds) / (np.float32(1) + odds)
+        scores[k] = odds / (np.float32(1) + odds) ** 2
+    for k in columns:
+        if boosts[k] != 1:
+            loss -= (boosts[k] - 1) * np.log(max(1.0 - error[k], 1e-17))
+        error[k], scores[k] = -boosts[k] * error[k], boosts[k] * scores[k]
+    return loss + np.log(product)
+
+
+@kernel
+def _loss(rows: tuple, positives: tuple, competing: bool, costs: tuple, theta: Array, out: tuple) -> float:
+    """The weighted log loss. Fills `chances` [rows, columns] for the Hessian, and adds to the gradient."""
     indptr, indices, data = rows
-    columns, total = theta.shape[1], 0.0
-    binary, error = columns == 1, np.empty(columns, np.float32)
-    for i, label in enumerate(labels):
-        p = chances[i]
-        for k in range(columns):
-            p[k] = theta[-1, k]
-        gather(indices, data, indptr[i], indptr[i + 1], theta, p)
-        own = label - binary  # -1 for the first of two classes, whose score is 0
-        top = max(p.max(), np.float32(0)) if binary else p.max()
-        total += cost[i] * np.float64(top - (p[own] if own >= 0 else 0))
-        norm = np.exp(-np.float64(top)) if binary else 0.0
-        for k in range(columns):
-            p[k] = np.exp(max(p[k] - top, np.float32(-40)))  # any less would slow the arithmetic down
-            norm += p[k]
-        total += cost[i] * np.log(norm)
-        for k in range(columns):
-            p[k] /= norm
-            error[k] = cost[i] * (p[k] - (k == own))
+    starts, columns = positives
+    row_costs, boosts = costs
+    chances, gradient = out
+    total, error = 0.0, np.empty(theta.shape[1], np.float32)
+    for i, cost in enumerate(row_costs):
+        scores = chances[i]
+        for k in range(len(scores)):
+            scores[k] = theta[-1, k]
+        gather(indices, data, indptr[i], indptr[i + 1], theta, scores)
+        if competing:
+            total += cost * _softmax_loss(scores, columns[starts[i]], error)
+        else:
+            total += cost * _sigmoid_loss(scores, columns[starts[i] : starts[i + 1]], boosts, error)
+        for k in range(len(scores)):
+            error[k] *= cost
             gradient[-1, k] += error[k]
         scatter(indices, data, indptr[i], indptr[i + 1], gradient, error)
     return total
 
 
 @kernel
-def _add_hessian_product(rows: tuple, cost: Array, chances: Array, vector: Array, out: Array) -> None:
+def _add_hessian_product(
+    rows: tuple, competing: bool, cost: Array, chances: Array, vector: Array, out: Array
+) -> None:
     indptr, indices, data = rows
     columns = vector.shape[1]
     z = np.empty(columns, np.float32)
@@ -60,7 +95,7 @@ def _add_hessian_product(rows: tuple, cost: Array, chances: Array, vector: Array
             z[k] = vector[-1, k]
         gather(indices, data, indptr[i], indptr[i + 1], vector, z)
         mean = np.float32(0)
-        for k in range(columns):
+        for k in range(columns if competing else 0):
             mean += chances[i, k] * z[k]
         for k in range(columns):
             z[k] = cost[i] * chances[i, k] * (z[k] - mean)
@@ -79,14 +114,14 @@ class _Point(NamedTuple):
 class _Objective:
     def __init__(self, problem: Problem, point: Logistic) -> None:
         self.problem, self.ridge = problem, np.float32(1 / point.C)
-        self.cost = problem.class_weights(point.class_weight)[problem.labels]
+        self.costs, self.competing = problem.costs(point.class_weight), problem.loss.competing
+        self.cost = self.costs.rows
 
     def cold_start(self) -> _Point:
         """No weights, and the bias that fits the sizes of the classes."""
         width, columns = self.problem.shape
-        log_sizes = np.log(np.bincount(self.problem.labels, self.cost))
         theta = np.zeros((width + 1, columns), np.float32)
-        theta[-1] = np.diff(log_sizes) if columns == 1 else log_sizes - log_sizes.mean()
+        theta[-1] = self.problem.loss.prior_bias(self.costs)
         return self.at(theta)._replace(gain=1.0)
 
     def _penalized(self, theta: Array) -> Array:
@@ -97,12 +132,13 @@ class _Objective:
     def at(self, theta: Array) -> _Point:
         gradient, chances = self._penalized(theta), np.empty((len(self.cost), theta.shape[1]), np.float32)
         penalty = (gradient * theta).sum(dtype=float) / 2
-        loss = _loss(self.problem.rows.arrays, self.problem.labels, self.cost, theta, chances, gradient)
+        rows, positives = self.problem.rows.arrays, self.problem.positives(slice(0, len(chances)))
+        loss = _loss(rows, positives, self.competing, tuple(self.costs), theta, (chances, gradient))
         return _Point(theta, loss + penalty, gradient, chances)
 
     def newton_step(self, here: _Point, accuracy: float) -> Array:
         """Solves hessian @ step = -gradient, with a share of the Hessian's diagonal as the preconditioner."""
-        spread = self.cost[:, None] * here.chances * (1 - here.chances)
+        spread = self.cost[:, None] * here.chances * (1 - here.chances if self.competing else 1)
         diagonal = np.vstack([transposed_product(self.problem.squares, spread), spread.sum(0)])
         inverse = 1 / (self.ridge + np.float32(0.1) * diagonal)
         step, residual = np.zeros_like(here.theta), -here.gradient
@@ -110,7 +146,9 @@ class _Objective:
         size = first = np.vdot(residual, direction)
         for _ in range(_MAX_CG_STEPS):
             curved = self._penalized(direction)
-            _add_hessian_product(self.problem.rows.arrays, self.cost, here.chances, direction, curved)
+            _add_hessian_product(
+                self.problem.rows.arrays, self.competing, self.cost, here.chances, direction, curved
+            )
             if not (curvature := np.vdot(direction, curved)) > 0:
                 break
             step += size / curvature * direction
@@ -152,6 +190,10 @@ class _Objective:
             here = there
         return here, False
 
+    def as_linear(self, point: _Point, converged: bool) -> Linear:
+        weights, bias = point.theta[:-1], point.theta[-1]
+        return linear(weights, bias - bias.mean() if self.competing else bias, converged)
+
 
 def _along_tolerances(problem: Problem, path: list[tuple[int, Logistic]]) -> Fitted:
     """A stricter fit goes on from a looser one, exactly as if it had run alone."""
@@ -159,7 +201,7 @@ def _along_tolerances(problem: Problem, path: list[tuple[int, Logistic]]) -> Fit
     here = objective.cold_start()
     for index, point in reversed(path):
         here, converged = objective.minimize(here, point.tol)
-        yield index, _as_linear(here.theta, converged)
+        yield index, objective.as_linear(here, converged)
 
 
 def _along_c(problem: Problem, path: list[tuple[int, Logistic]]) -> Fitted:
@@ -173,12 +215,7 @@ def _along_c(problem: Problem, path: list[tuple[int, Logistic]]) -> Fitted:
             start = min(start, objective.at(last + reach * (last - older)), key=lambda guess: guess.value)
         end, converged = objective.minimize(start, point.tol)
         solved = [*solved[-1:], (point.C, end.theta)]
-        yield index, _as_linear(end.theta, converged)
-
-
-def _as_linear(theta: Array, converged: bool) -> Linear:
-    weights, bias = theta[:-1], theta[-1]
-    return linear(weights, bias - bias.mean() if len(bias) > 1 else bias, converged)
+        yield index, objective.as_linear(end, converged)
 
 
 def fit(problem: Problem, points: list[Logistic]) -> Fitted:

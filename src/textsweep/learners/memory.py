@@ -7,8 +7,9 @@ from pathlib import Path
 import psutil
 
 from textsweep.errors import InputError
+from textsweep.files.atomic import read_json
+from textsweep.files.folder import Folder
 from textsweep.settings.learners import LEARNERS, Sweep
-from textsweep.storage import read_json
 
 IDLE_MB = 300  # Python, with its libraries
 
@@ -18,20 +19,24 @@ class Shape:
     """Of a feature set's matrices."""
 
     rows: int
-    classes: int
+    cross_validated_rows: int
+    columns: int  # of weights
+    listed: int  # scores kept for each row
     width: int
     entries: int
 
 
-def read_shapes(results: Path, sweep: Sweep) -> list[Shape]:
-    return [Shape(**read_json(results / "features" / name / "shape.json")) for name in sweep.features]
+def read_shapes(results: Folder, sweep: Sweep) -> list[Shape]:
+    return [Shape(**read_json(results / f"features/{name}/shape.json")) for name in sweep.features]
 
 
 def needed_mb(sweep: Sweep, shapes: list[Shape]) -> int:
-    rows, classes = shapes[0].rows, shapes[0].classes
-    weights = 4 * sum(shape.width for shape in shapes) * (1 if classes == 2 else classes)
-    matrix = 0 if sweep.method.streams else 16 * sum(shape.entries for shape in shapes) + 400 * rows
-    return IDLE_MB + (sweep.method.copies * weights + matrix + (60 + 16 * classes) * rows) // 10**6
+    first = shapes[0]
+    weights = 4 * sum(shape.width for shape in shapes) * first.columns
+    matrix = 0 if sweep.method.streams else 16 * sum(shape.entries for shape in shapes) + 400 * first.rows
+    best_scores = (60 + 16 * first.listed) * first.rows
+    every_points_scores = 4 * len(sweep.points()) * first.cross_validated_rows * first.listed
+    return IDLE_MB + (sweep.method.copies * weights + matrix + best_scores + every_points_scores) // 10**6
 
 
 def available_mb() -> int:

@@ -2,47 +2,61 @@
 
 import numpy as np
 
-from textsweep.compiler import kernel
+from textsweep.compute.compiler import kernel
+from textsweep.compute.simd import gather
+from textsweep.compute.sparse import Array
 from textsweep.learners.online import Training, learn_pass, snapshots
-from textsweep.learners.problem import Fitted, Linear, Problem
+from textsweep.learners.problem import Fitted, Problem
+from textsweep.model.linear import Linear
 from textsweep.settings.learners import AveragedPerceptron, Perceptron
-from textsweep.simd import gather
-from textsweep.sparse import Array
 
 
 @kernel
-def _learn(
-    rows: tuple, labels: Array, cost: Array, weights: Array, bias: Array, lag: Array, clock: Array
-) -> int:
-    """On a mistake, adds the row to its class and takes it from the predicted one. Returns the mistakes.
+def _move(indices: Array, data: Array, column: int, step: float, state: tuple) -> None:
+    """Adds `step` times a row to a column's weights.
 
     Where `lag` has rows, the bias is learned too, and lag [features + 1, columns] sums each update times its
     moment, so that the mean of all weights so far is weights - lag / clock.
     """
+    weights, bias, lag, clock = state
+    for at, feature in enumerate(indices):
+        weights[feature, column] += step * data[at]
+    if len(lag):
+        for at, feature in enumerate(indices):
+            lag[feature, column] += clock[0] * step * data[at]
+        bias[column] += step
+        lag[-1, column] += clock[0] * step
+
+
+@kernel
+def _learn(rows: tuple, positives: tuple, competing: bool, costs: tuple, state: tuple) -> int:
+    """Adds a row to each column that misses it, and takes it from each that claims it wrongly. Returns the mistakes."""
     indptr, indices, data = rows
-    columns, errors = len(bias), 0
-    score = np.empty(columns, np.float32)
-    for i, label in enumerate(labels):
-        for k in range(columns):
+    starts, positive_columns = positives
+    row_costs, boosts = costs
+    weights, bias, _, clock = state
+    score, mistakes = np.empty(len(bias), np.float32), 0
+    for i, cost in enumerate(row_costs):
+        features, values = indices[indptr[i] : indptr[i + 1]], data[indptr[i] : indptr[i + 1]]
+        for k in range(len(bias)):
             score[k] = bias[k]
         gather(indices, data, indptr[i], indptr[i + 1], weights, score)
-        guess = score.argmax() if columns > 1 else np.int64(score[0] > 0)
-        if guess != label:
-            errors += 1
-            for side in range(2):
-                column = (np.int64(guess) if side else np.int64(label)) - np.int64(columns == 1)
-                step = -cost[label] if side else cost[label]
-                if column < 0:  # the first of two classes has no column
-                    continue
-                for at in range(indptr[i], indptr[i + 1]):
-                    weights[indices[at], column] += step * data[at]
-                if len(lag):
-                    for at in range(indptr[i], indptr[i + 1]):
-                        lag[indices[at], column] += clock[0] * step * data[at]
-                    bias[column] += step
-                    lag[-1, column] += clock[0] * step
+        if competing:  # only the highest score claims the row
+            guess = score.argmax()
+            score[:], score[guess] = 0, 1
+        is_wrong = False
+        for column in positive_columns[starts[i] : starts[i + 1]]:
+            if score[column] <= 0:
+                _move(features, values, np.int64(column), cost * boosts[column], state)
+                is_wrong = True
+            score[column] = 0
+        for k in range(len(bias)):
+            if score[k] > 0:
+                _move(features, values, k, -cost, state)
+                is_wrong = True
+        mistakes += is_wrong
         clock[0] += 1
-    return errors
+    return mistakes
 
 
 def _classic(problem: Problem, point: Perceptron) -> Training:
@@ -56,13 +70,13 @@ def _classic(problem: Problem, point: Perceptron) -> Training:
     else:
         weights = np.zeros(problem.shape, np.float32)
     bias = np.full(weights.shape[1], -point.threshold / unit, np.float32)
-    state = problem.class_weights(point.class_weight), weights, bias, np.empty((0, 1)), np.zeros(1)
+    costs, state = problem.costs(point.class_weight), (weights, bias, np.empty((0, 1)), np.zeros(1))
 
     def current() -> Linear:
         return Linear(weights * np.float32(unit), np.full_like(bias, -point.threshold))
 
     while True:
-        yield (done := learn_pass(problem, _learn, *state)), current
+        yield (done := learn_pass(problem, _learn, costs, state)), current
         if done.errors < max(1, point.errors_satisfied):
             return
 
@@ -72,7 +86,7 @@ def _averaged(problem: Problem, point: AveragedPerceptron) -> Training:
         np.zeros(problem.shape, np.float32), np.zeros(problem.shape[1], np.float32)
     )
     weights, bias = start.weights.copy(), start.bias.copy()
-    cost = problem.class_weights(point.class_weight)
+    costs = problem.costs(point.class_weight)
     lag, clock = np.zeros((problem.width + 1, len(bias))), np.zeros(1)
 
     def current() -> Linear:
@@ -81,7 +95,7 @@ def _averaged(problem: Problem, point: AveragedPerceptron) -> Training:
         )
 
     while True:
-        yield learn_pass(problem, _learn, cost, weights, bias, lag, clock), current
+        yield learn_pass(problem, _learn, costs, (weights, bias, lag, clock)), current
 
 
 def fit_classic(problem: Problem, points: list[Perceptron]) -> Fitted:

@@ -1,88 +1,94 @@
 """What a learner is given, and what it gives back."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from textsweep.reading.classes import Classes, label_key
-from textsweep.sparse import Array, Rows, stack
+from textsweep.compute.sparse import Array, SparseRows, stack
+from textsweep.model.linear import Linear
+from textsweep.reading.targets import Targets
+from textsweep.settings.learners import ClassWeight
 
 P = TypeVar("P")
 
+Fitted = Iterator[tuple[int, Linear]]  # each with the index of its point
 
-class Pass(NamedTuple):
-    """One pass of progressive validation: each row is predicted before it is learned."""
 
-    errors: int
-    rows: int
-    seconds: float
+class Costs(NamedTuple):
+    """What a mistake weighs: the row's cost, times the column's where the row is one of its positives."""
+
+    rows: Array  # float32
+    positives: Array  # float32 [columns]
 
 
 @dataclass(frozen=True)
-class Linear:
-    """Two classes share one column, which is the second class's score; the first's is its negative."""
+class Loss:
+    """A task's targets, as columns of weights see them."""
 
-    weights: Array  # float32 [features, classes or 1]
-    bias: Array
-    memory: Array | None = None  # like the weights: what an online learner needs to go on
-    passes: tuple[Pass, ...] = ()
-    converged: bool = True  # false where a solver gave up before it met its tolerance
+    positives: Targets  # for each row, the columns that should score high
+    competing: (
+        bool  # whether a row has one column, as under a softmax; otherwise each is a yes or no of its own
+    )
+    costs: Callable[[ClassWeight], Costs]
 
+    @property
+    def columns(self) -> int:
+        return len(self.positives.classes)
 
-Fitted = Iterator[tuple[int, Linear]]
-
-
-def columns_for(classes: int) -> int:
-    return 1 if classes == 2 else classes
-
-
-def linear(weights: Array, bias: Array, converged: bool = True) -> Linear:
-    """From one column, or one per class."""
-    if len(bias) == 2:
-        weights, bias = np.diff(weights), np.diff(bias)
-    return Linear(np.ascontiguousarray(weights, np.float32), bias.astype(np.float32), converged=converged)
+    def prior_bias(self, costs: Costs) -> Array:
+        """The best bias for logistic scores where there are no features."""
+        positives = self.positives
+        sizes = np.bincount(positives.indices, costs.rows[positives.row_of_entry], self.columns)
+        log_sizes = np.log(np.where(sizes > 0, sizes * costs.positives, 0.5))
+        if self.competing:
+            return (log_sizes - log_sizes.mean()).astype(np.float32)
+        return (log_sizes - np.log((costs.rows.sum(dtype=float) - sizes).clip(0.5))).astype(np.float32)
 
 
 @dataclass(frozen=True)
 class Problem:
-    blocks: Iterable[Rows]  # shuffled already; can be gone through again
-    labels: Array  # int32, an index into classes
-    classes: Classes
+    blocks: Iterable[SparseRows]  # shuffled already; can be gone through again
+    loss: Loss
     width: int
     seed: int
     start: Linear | None = None
+    row_weights: Array | None = None
 
     @property
     def shape(self) -> tuple[int, int]:
-        return self.width, columns_for(len(self.classes))
+        """Of the weights."""
+        return self.width, self.loss.columns
 
     @cached_property
-    def rows(self) -> Rows:
+    def rows(self) -> SparseRows:
         return stack(self.blocks)
 
     @cached_property
-    def squares(self) -> Rows:
+    def squares(self) -> SparseRows:
         return replace(self.rows, data=self.rows.data**2)
 
-    def stream(self) -> Iterator[tuple[Rows, Array]]:
+    def costs(self, class_weight: ClassWeight) -> Costs:
+        costs = self.loss.costs(class_weight)
+        return costs if self.row_weights is None else costs._replace(rows=costs.rows * self.row_weights)
+
+    def stream(self) -> Iterator[tuple[SparseRows, slice]]:
+        """Each block, and which rows it holds."""
         start = 0
         for block in self.blocks:
-            yield block, self.labels[start : start + len(block)]
+            yield block, slice(start, start + len(block))
             start += len(block)
 
-    def class_weights(self, setting: str | dict[str, float] | None) -> Array:
-        counts = np.bincount(self.labels, minlength=len(self.classes))
-        if setting == "balanced":
-            return (counts.sum() / np.count_nonzero(counts) / counts.clip(1)).astype(np.float32)
-        given = (
-            {label_key(str(label)): weight for label, weight in setting.items()}
-            if isinstance(setting, dict)
-            else {}
-        )
-        return np.array([given.get(label_key(label), 1) for label in self.classes], np.float32)
+    def positives(self, rows: slice) -> tuple[Array, Array]:
+        """For a kernel: where each of these rows' positive columns start, and the columns of all rows."""
+        return self.loss.positives.indptr[rows.start : rows.stop + 1], self.loss.positives.indices
+
+
+def linear(weights: Array, bias: Array, converged: bool = True) -> Linear:
+    """In the types that kernels take."""
+    return Linear(np.ascontiguousarray(weights, np.float32), bias.astype(np.float32), converged=converged)
 
 
 def paths(points: Sequence[P], *along: str) -> list[list[tuple[int, P]]]:

@@ -1,23 +1,19 @@
 """Hands a problem to the learner that a sweep names."""
 
 from importlib import import_module
-from typing import Any
 
 import numpy as np
 
 from textsweep.learners.problem import Fitted, Problem, linear
-from textsweep.settings.learners import LEARNERS, Sweep
+from textsweep.settings.learners import LEARNERS, Parameters, Sweep
 
 
-def solve(problem: Problem, sweep: Sweep, points: list[dict[str, Any]]) -> Fitted:
-    if len(problem.classes) == 1 or problem.width == 0:
-        # A fold can hold one class, and a few rows can leave no vocabulary. Only the classes' sizes then speak.
-        sizes = np.bincount(problem.labels, minlength=len(problem.classes)).clip(0.5)
-        return (
-            (index, linear(np.zeros((problem.width, len(sizes))), np.log(sizes)))
-            for index in range(len(points))
-        )
+def solve(problem: Problem, sweep: Sweep, points: list[Parameters]) -> Fitted:
+    if problem.width == 0 or (problem.loss.competing and problem.loss.columns == 1):
+        # A few rows can leave no vocabulary, and a fold can hold one class. Only the classes' sizes then speak.
+        prior = linear(np.zeros(problem.shape), problem.loss.prior_bias(problem.costs(None)))
+        return ((index, prior) for index in range(len(points)))
     module, _, function = sweep.method.function.partition(".")
     fit = getattr(import_module(f"textsweep.learners.{module}"), function)
-    settings = [sweep.method.parameters(**sweep.params, **point) for point in points]
+    settings = [sweep.method.parameters(**sweep.params | point) for point in points]
     return fit(problem, settings) if sweep.learner in LEARNERS else fit(problem, settings, sweep.learner)

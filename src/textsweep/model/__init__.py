@@ -1,1 +1,1 @@
-"""The one kind of model: how it is trained, how it predicts, and its file."""
+"""What prediction needs: the model, its file, its decisions and its explanations."""

@@ -1,16 +1,13 @@
-"""Checks the texts and labels that Python callers pass, and makes a corpus of them."""
+"""Checks the texts and labels that Python callers pass."""
 
 import unicodedata
 from collections.abc import Iterable, Mapping
+from numbers import Real
 from typing import Any
 
 from textsweep import limits
 from textsweep.errors import InputError
-from textsweep.model.corpus import Corpus
-from textsweep.reading.classes import Classes, clean_label
-from textsweep.reading.identity import Identities
-from textsweep.sparse import Array
-from textsweep.splitting.dealing import shuffled
+from textsweep.reading.classes import clean_label
 
 
 def as_texts(texts: Iterable[str | None]) -> list[str]:
@@ -32,27 +29,26 @@ def as_texts(texts: Iterable[str | None]) -> list[str]:
     return [text if text.isascii() else unicodedata.normalize("NFC", text) for text in items]
 
 
-def as_labels(labels: Iterable[Any]) -> list[str]:
+def is_label_set(value: Any) -> bool:
+    return isinstance(value, Iterable) and not isinstance(value, str | bytes)
+
+
+def as_label_sets(labels: Iterable[Any]) -> list[list[str]]:
+    """The labels of each row, which comes as one label or as a list of them."""
     if isinstance(labels, str):
         raise InputError("Expected a list of labels, but got one string. Put it in a list: [label].")
-    names = ["" if _is_missing(label) else clean_label(str(label)) for label in labels]
-    if "" in names:
-        raise InputError(f"Label {names.index('')} is missing. Leave out the rows without a label.")
-    return names
+    rows = []
+    for at, row in enumerate(labels):
+        rows.append(
+            [
+                "" if _is_missing(own) else clean_label(str(own))
+                for own in (row if is_label_set(row) else [row])
+            ]
+        )
+        if "" in rows[-1]:
+            raise InputError(f"Label {at} is missing. Leave out the rows without a label.")
+    return rows
 
 
 def _is_missing(value: Any) -> bool:
-    return value is None or type(value).__name__ == "NAType" or (isinstance(value, float) and value != value)
-
-
-def in_memory(
-    features: dict[str, Any], texts: list[str], labels: Array, classes: Classes, seed: int
-) -> tuple[Corpus, Identities]:
-    """A shuffled corpus, and the identity of each of its texts."""
-    if len(texts) != len(labels) or not texts:
-        raise InputError(
-            f"There are {len(texts):,} texts and {len(labels):,} labels. Give one label per text."
-        )
-    identities = Identities.of(texts)
-    order = shuffled(identities.text, labels, seed)
-    return Corpus.of(features, [texts[at] for at in order], labels[order], classes, seed), identities[order]
+    return value is None or type(value).__name__ == "NAType" or (isinstance(value, Real) and value != value)

@@ -4,8 +4,8 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from textsweep.compute.sparse import Array
 from textsweep.model.weights import Weights
-from textsweep.sparse import Array
 
 BIAS = "‹bias›"
 

@@ -1,14 +1,21 @@
 """Threads and memory for a job. Snakemake asks again once the job's inputs exist."""
 
+import sys
 from collections.abc import Iterable
 from pathlib import Path
 
+from textsweep.files.folder import Folder
 from textsweep.learners.memory import IDLE_MB, needed_mb, read_shapes
 from textsweep.project.plan import Plan
 from textsweep.settings.features import Bow, Embedding
 
 _BYTES_PER_THREAD = 2 * 10**6
 _MOST_THREADS = 4
+
+
+def is_one_machine(nodes: int | None) -> bool:
+    """Snakemake limits its nodes only on a cluster."""
+    return nodes in (None, sys.maxsize)
 
 
 def _size(paths: Iterable[str | Path]) -> int:
@@ -28,9 +35,11 @@ def threads(plan: Plan, features: str | None = None) -> int:
 
 
 def reading_mb(plan: Plan) -> int:
-    """Text streams, so this is for the few numbers kept per row. A spreadsheet is held whole."""
-    sources = [source.path for source in plan.sources.values()]
-    sheets = [path for path in sources if Path(path).suffix.lower() in (".xlsx", ".xlsm", ".xls", ".ods")]
+    """Text streams, so this is for the few numbers kept per row. A spreadsheet or a JSON document is held whole."""
+    sources = plan.source_paths
+    sheets = [
+        path for path in sources if Path(path).suffix.lower() in (".xlsx", ".xlsm", ".xls", ".ods", ".json")
+    ]
     return IDLE_MB + (2 * _size(sources) + 20 * _size(sheets)) // 10**6
 
 
@@ -44,7 +53,7 @@ def training_mb(plan: Plan, *names: str) -> int:
     """For the named sweeps, or else for whichever wins."""
     sweeps = [plan.dataset.sweeps[name] for name in names or plan.dataset.sweeps]
     try:
-        most = max(needed_mb(sweep, read_shapes(Path(plan.folder), sweep)) for sweep in sweeps)
+        most = max(needed_mb(sweep, read_shapes(Folder(Path(plan.folder)), sweep)) for sweep in sweeps)
     except FileNotFoundError:
         return IDLE_MB
     return max(most if names else most * 3 // 2, streaming_mb(plan))

@@ -2,6 +2,7 @@
 
 import os
 import sys
+import threading
 import time
 from pathlib import Path
 from typing import Any, NoReturn
@@ -9,13 +10,15 @@ from typing import Any, NoReturn
 from filelock import FileLock, Timeout
 
 from textsweep.errors import InputError
-from textsweep.learners.memory import available_mb
-from textsweep.project.plan import RESULTS, Plan
-from textsweep.project.terminal import Terminal, say
+from textsweep.files import logs
+from textsweep.project import preloader
+from textsweep.project.orders import STATE, plan_variable, write_order
+from textsweep.project.plan import Plan
 from textsweep.settings.config import load_config
 
-# Snakemake takes a result without a record of its settings for a fresh one. This file goes when its records go.
-RECORDS_BEGAN = ".snakemake/textsweep-began"
+
+def say(text: str) -> None:
+    print(text, file=sys.stderr, flush=True)
 
 
 def _stop(message: str) -> NoReturn:
@@ -25,36 +28,34 @@ def _stop(message: str) -> NoReturn:
 
 
 class Run:
-    def __init__(self, workflow: Any, logger: Any) -> None:
-        os.environ["TEXTSWEEP_PYTHON"] = sys.executable
+    def __init__(self, config: dict[str, Any], config_files: list[Path]) -> None:
+        # Snakemake takes a result without a record of its settings for a fresh one. This file goes when its records go.
+        # A module's `prefix` would move a relative path, and an absolute one would redo a project that has moved.
+        is_module = "datasets" in config and not config_files
+        self.records_began = (STATE.absolute() if is_module else STATE) / "began"
         try:
-            files = list(map(Path, workflow.overwrite_configfiles)) or [Path("config.yaml")]
-            datasets = load_config(
-                [Path(os.path.relpath(file)) for file in files], dict(workflow.config_settings.config)
-            )
+            datasets = load_config(config, list(map(Path, config_files)))
             self.plans = {
                 name: Plan(name, dataset, frozenset(datasets)) for name, dataset in datasets.items()
             }
-            self.absent = [name for name, plan in self.plans.items() if plan.needs_network]
+            self._absent = [name for name, plan in self.plans.items() if plan.needs_network]
+            for name, plan in self.plans.items():
+                os.environ[plan_variable(name)] = write_order(list(plan.orders.values()))
+            if not self.records_began.exists():
+                self.records_began.touch()
         except InputError as error:
             _stop(str(error))
-        self.terminal, self._began, self._lock = (
-            Terminal(self.plans),
-            time.time(),
-            FileLock(".snakemake/textsweep-lock"),
-        )
-        if not Path(RECORDS_BEGAN).exists():
-            Path(RECORDS_BEGAN).parent.mkdir(exist_ok=True)
-            Path(RECORDS_BEGAN).touch()
-        output = workflow.output_settings
-        if workflow.is_main_process and not (output.dryrun or output.verbose or output.printshellcmds):
-            self.terminal.take_over(logger)
-        self._workflow = workflow
+        except OSError as error:
+            _stop(
+                f"{error.filename or STATE}: {error.strerror}. Run in a folder that you can write to, with free space."
+            )
+        os.environ["TEXTSWEEP_PYTHON"] = sys.executable
+        self._began, self._lock = time.time(), FileLock(".snakemake/textsweep-lock")
 
     def offline(self) -> list[Plan]:
         """The data sets that need no download. Says how to get the others, once."""
-        while self.absent:
-            name = self.absent.pop(0)
+        while self._absent:
+            name = self._absent.pop(0)
             say(
                 f"{name} is left out, as its file is not here. To download and run it: snakemake --cores 4 {name}"
             )
@@ -65,18 +66,26 @@ class Run:
             self._lock.acquire(blocking=False)  # the system releases it however this process ends
         except Timeout:
             _stop("Another run is at work in this folder. Wait for it to end, or stop it.")
-        self.terminal.running = True
-        if self._workflow.local_exec:
-            self._workflow.scheduler.job_rate_limiter = (
-                None  # spares clusters, and delays each exit by a second
-            )
-        if self._workflow.local_exec and "mem_mb" not in self._workflow.global_resources:
-            self._workflow.register_resource("mem_mb", available_mb())  # large jobs then wait for each other
+        self._preloader = preloader.start()
 
     def end(self) -> None:
-        for name in self.plans:
-            if (
-                summary := Path(RESULTS, name, "summary.txt")
-            ).exists() and summary.stat().st_mtime >= self._began:
-                print(f"\n{summary.read_text('utf-8')}", end="", flush=True)
-        self.terminal.show_failures()
+        """Shows the results and the failures of this run."""
+        for plan in self.plans.values():
+            lines = [
+                own.read_text("utf-8")
+                for name in ("summary.txt", "predictions.txt")
+                for own in self._new(plan, name)
+            ]
+            print("\n" * bool(lines) + "".join(lines), end="", flush=True)
+        for plan in self.plans.values():
+            failures = {logs.failure(log): log for log in self._new(plan, "logs/*.log") if not logs.cost(log)}
+            for cause, log in failures.items():
+                say(f"\n{plan.name} failed: {cause}\n  log: {log}")
+        for thread in threading.enumerate():
+            if isinstance(thread, threading.Timer):  # Python would wait up to a second for these to run out
+                thread.cancel()
+
+    def _new(self, plan: Plan, pattern: str) -> list[Path]:
+        return [
+            path for path in sorted(Path(plan.folder).glob(pattern)) if path.stat().st_mtime >= self._began
+        ]

@@ -1,9 +1,5 @@
-"""Finds the workflow, the profiles and config.yaml: inside an installed package, or else in its clone."""
+"""Every project's Snakefile imports `shipped` from here, so this name stays."""
 
-from pathlib import Path
+from textsweep.settings.shipped import shipped
 
-_PACKAGE = Path(__file__).parents[1]
-
-
-def shipped(name: str) -> Path:
-    return (_PACKAGE / "shipped" if (_PACKAGE / "shipped").is_dir() else _PACKAGE.parents[1]) / name
+__all__ = ["shipped"]

@@ -63,7 +63,7 @@ class _Ipc:
 
 def _paths(fields: Any) -> dict[str, list[str]]:
     """Each column, and each field inside one, by its dotted name."""
-    paths = {}
+    paths: dict[str, list[str]] = {}
     for own in fields:
         inner = _paths(own.type) if pa.types.is_struct(own.type) else {}
         paths |= {own.name: [own.name]} | {

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from textsweep import limits
+from textsweep.compute.sparse import Array
 from textsweep.errors import InputError, listing
 from textsweep.reading.classes import label_key
 from textsweep.reading.labels import LabelSet, check_not_joined, has_several_labels
 from textsweep.reading.rows import Batch
 from textsweep.settings.data import Columns
-from textsweep.sparse import Array
 
 
 @dataclass
@@ -59,7 +59,8 @@ class Census:
                 else "no row has a label, which"
             )
             raise InputError(
-                f"{self.source}: {found} leaves nothing to learn. Add rows of another class, or check `label` and `keep`."
+                f"{self.source}: {found} leaves nothing to learn. "
+                "Add rows of another class, or check `label` and `keep`."
             )
         if self.rows >= 10 and classes > 0.8 * self.spellings.total():
             raise InputError(

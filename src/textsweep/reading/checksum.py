@@ -16,20 +16,25 @@ def files_in(folder: Path) -> list[str]:
     return sorted(found)
 
 
-def checksum(path: Path) -> str:
-    """SHA-256 of a file, or of the names and checksums of a folder's files."""
-    if path.is_dir():
-        lines = (f"{checksum(file)}  {name}\n" for name in files_in(path) if (file := path / name).is_file())
-        return hashlib.sha256(os.fsencode("".join(lines))).hexdigest()
-    with path.open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()
+def checksum(paths: list[Path]) -> str:
+    """SHA-256 of one file, or else of the names and checksums of all files."""
+    if len(paths) == 1 and not paths[0].is_dir():
+        with paths[0].open("rb") as stream:
+            return hashlib.file_digest(stream, "sha256").hexdigest()
+    files = (
+        (name or path.name, path / name)
+        for path in paths
+        for name in (files_in(path) if path.is_dir() else [""])
+    )
+    lines = (f"{checksum([file])}  {name}\n" for name, file in files if file.is_file())
+    return hashlib.sha256(os.fsencode("".join(lines))).hexdigest()
 
 
 def fingerprint(path: Path) -> str:
     """Quick enough for every run. Where it goes by times, the time of change gives away even an older copy."""
     try:
         if path.is_file() and path.stat().st_size <= _MOST_HASHED_BYTES:
-            return checksum(path)
+            return checksum([path])
         names = files_in(path) if path.is_dir() else [""]
         states = [(name, os.stat(f"{path}/{name}".rstrip("/"))) for name in names]  # noqa: PTH116
     except OSError as error:

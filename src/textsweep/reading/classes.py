@@ -8,8 +8,8 @@ from typing import Any, Self
 
 import numpy as np
 
+from textsweep.compute.sparse import Array
 from textsweep.errors import InputError, suggestion
-from textsweep.sparse import Array
 
 _UNBREAKABLE = str.maketrans("\u00a0\u202f", "  ")  # spaces that look like any other
 _WHOLE_NUMBER = re.compile(r"(-?(?:0|[1-9]\d*))\.0+")
@@ -47,6 +47,10 @@ class Classes(tuple[str, ...]):
         # Exact spellings take precedence, because a stored model may keep `Spam` and `spam` apart.
         by_key = {label_key(name): number for number, name in enumerate(self)}
         return by_key | {name: number for number, name in enumerate(self)}
+
+    @cached_property
+    def array(self) -> Array:
+        return np.array(self, object)
 
     def find(self, label: str) -> int | None:
         return self._numbers[label] if label in self._numbers else self._numbers.get(label_key(label))

@@ -10,9 +10,9 @@ from dataclasses import dataclass, field
 import numpy as np
 import pyarrow as pa
 
+from textsweep.compute.sparse import Array
 from textsweep.errors import InputError, listing
 from textsweep.settings.data import Part
-from textsweep.sparse import Array
 
 _CHUNK_CHARS = 1 << 20
 

@@ -8,12 +8,13 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from textsweep.compute.sparse import Array
 from textsweep.errors import InputError
-from textsweep.sparse import Array
 
 _DATE = (
     r"(?i)^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
-    r"(?P<first>\d{1,4}|[a-z]+)(?:st|nd|rd|th)?[-/. ]+(?P<second>\d\d?|[a-z]+)(?:st|nd|rd|th)?[-/., ]+(?P<third>\d{1,4})"
+    r"(?P<first>\d{1,4}|[a-z]+)(?:st|nd|rd|th)?[-/. ]+"
+    r"(?P<second>\d\d?|[a-z]+)(?:st|nd|rd|th)?[-/., ]+(?P<third>\d{1,4})"
     r"(?:(?:T|,? +(?:at )?)(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<seconds>\d\d(?:\.\d+)?))? ?(?P<half>[ap]m)?"
     r" ?(?:z|utc|gmt)?(?:(?P<sign>[+-])(?P<zone_hour>\d\d):?(?P<zone_minute>\d\d)?)?)?$"
 )

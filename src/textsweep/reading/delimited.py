@@ -1,4 +1,4 @@
-"""CSV and its kin. pyarrow parses each chunk strictly; where that fails, `csv` goes through it to mend or name a row."""
+"""CSV and its kin. pyarrow parses each chunk strictly; where that fails, `csv` finds the row to mend or name."""
 
 import csv
 import io
@@ -12,8 +12,8 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from textsweep import limits
+from textsweep.compute.parallel import map_ordered
 from textsweep.errors import InputError
-from textsweep.parallel import map_ordered
 from textsweep.reading.columns import MissingColumnError, Table, Wanted, missing_column
 from textsweep.reading.header import Header, count_title, find_header, likely_header, wanted_rows
 from textsweep.reading.quoting import Dialect, QuoteError, check_swallowed_rows

@@ -8,9 +8,9 @@ from urllib.parse import urlsplit
 import requests
 import urllib3
 
+from textsweep.compute.parallel import progress
 from textsweep.errors import InputError
-from textsweep.parallel import progress
-from textsweep.storage import writing
+from textsweep.files.atomic import writing
 
 _CHUNK_BYTES = 1 << 16
 

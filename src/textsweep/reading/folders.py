@@ -29,7 +29,7 @@ def read_folder(source: Source, files: dict[str, Stream], wanted: Wanted) -> Ite
     texts = _class_folders(list(files))
     if len(files) == 1 or len(data) == 1:
         read = data or files
-        yield from read_file(*read.values(), source, wanted)
+        yield from read_file(next(iter(read.values())), source, wanted)
     elif read := _parallel_files(data, wanted):
         yield from _read_parallel(source, read, wanted)
     elif len(texts.keys() & data.keys() - tables.keys()) > len(tables) or (not tables and not wanted.labels):

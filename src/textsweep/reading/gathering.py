@@ -3,22 +3,23 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import asdict
-from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from textsweep.parallel import progress
+from textsweep.compute.parallel import progress
+from textsweep.compute.sparse import Array, offsets
+from textsweep.files.atomic import write_arrays, write_json, writing
+from textsweep.files.folder import Folder
 from textsweep.reading.accounting import Accounting
 from textsweep.reading.census import Census
+from textsweep.reading.checksum import checksum
 from textsweep.reading.classes import label_key
 from textsweep.reading.dates import Moments
 from textsweep.reading.identity import Identities, hashes
 from textsweep.reading.rows import Batch, clean_column, labelled_batches
 from textsweep.settings.data import PARTS, Columns, Part, Source
-from textsweep.sparse import Array, offsets
-from textsweep.storage import write_arrays, write_json, writing
 
 
 class Gathering:
@@ -47,7 +48,8 @@ class Gathering:
             self.accounting.without_label += self.census.rows - self.accounting.kept
 
 
-def write_pool(sources: dict[str, Source], columns: Columns, folder: Path) -> None:
+def write_pool(sources: dict[str, Source], columns: Columns, folder: Folder) -> None:
+    sources = {part: sources[part] for part in ("all", *PARTS) if part in sources}
     reader, chunks, has_ids = Gathering(sources, columns), defaultdict[str, list[Array]](list), False
     with writing(folder / "texts.txt") as texts_file, writing(folder / "ids.txt") as ids_file:
         for part, batch, label_set in reader.batches():
@@ -79,10 +81,12 @@ def write_pool(sources: dict[str, Source], columns: Columns, folder: Path) -> No
     header = {
         "accounting": asdict(reader.accounting),
         "label_sets": [own.labels for own in census.label_sets],
-        "has_several_labels": several,
+        "task": "multi_label" if several else "single_label",
         "id_column": columns.id if has_ids else None,
     }
     write_json(folder / "rows.json", header)
+    files = {source.name: source.locations() for source in sources.values()}
+    write_json(folder / "checksums.json", {name: checksum(paths) for name, paths in files.items()})
 
 
 def _group_identities(cells: pa.StringArray) -> Array:

@@ -8,9 +8,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from textsweep.compute.sparse import Array
 from textsweep.errors import InputError
 from textsweep.reading.columns import Table, Wanted, column_key, find_columns, pick
-from textsweep.sparse import Array
 
 _MOST_TITLE_ROWS = 10  # of those that are as full as the table's own
 _TOTAL = re.compile(

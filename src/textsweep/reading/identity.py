@@ -9,7 +9,7 @@ from typing import Self
 
 import numpy as np
 
-from textsweep.sparse import Array
+from textsweep.compute.sparse import Array
 
 _LINK = re.compile(r"(?:https?://|ftp://|www\.)\S*|(?<!\S)[^\s@]+@\S+")
 

@@ -10,8 +10,8 @@ import pyarrow as pa
 import pyarrow.json
 
 from textsweep import limits
+from textsweep.compute.parallel import map_ordered
 from textsweep.errors import InputError
-from textsweep.parallel import map_ordered
 from textsweep.reading.cells import cell, cells
 from textsweep.reading.cleaning import too_long
 from textsweep.reading.columns import Table, Wanted, pick, require_columns, tables_of

@@ -74,7 +74,7 @@ def flattened(row: Row) -> Row:
 
 
 def field_names(rows: Iterable[Row], wanted: list[str]) -> dict[str, str]:
-    """Each name that a field goes by, with its dotted path. A nested one also goes by its own key, if no other has it."""
+    """Each name that a field goes by, with its dotted path. A nested one also goes by its key, if that is unique."""
     paths: dict[str, str] = {}
     for row in rows:
         for path in _paths(row):

@@ -11,11 +11,11 @@ import numpy as np
 import pyarrow as pa
 
 from textsweep import limits
+from textsweep.compute.sparse import Array
 from textsweep.errors import InputError, listing
 from textsweep.reading.classes import clean_label, label_key
 from textsweep.reading.columns import Table
 from textsweep.settings.data import Columns
-from textsweep.sparse import Array
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _ITEM = re.compile(rf"{_QUOTED}|-?\d+(?:\.\d*)?(?=[\s,\]])")

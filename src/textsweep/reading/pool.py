@@ -1,21 +1,21 @@
 """All kept rows of a data set, in corpus/: texts on disk, and a few numbers per row for memory."""
 
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Self
 
 import numpy as np
 
+from textsweep.compute.sparse import Array
+from textsweep.files.atomic import read_json
+from textsweep.files.folder import Folder
 from textsweep.reading.accounting import Accounting
 from textsweep.reading.identity import Identities
-from textsweep.sparse import Array
-from textsweep.storage import read_json
 
 
 @dataclass(frozen=True)
 class Pool:
     label_sets: list[list[str]]  # the distinct ones, as typed
-    has_several_labels: bool
+    task: str  # the name of a module in `textsweep.tasks`
     id_column: str | None  # where the source has one, ids.txt holds a line for each line of texts.txt
     accounting: Accounting
     label_set: Array
@@ -29,7 +29,7 @@ class Pool:
     group: Array | None = None  # identity; 0 where the row has none
 
     @classmethod
-    def open(cls, folder: Path) -> Self:
+    def open(cls, folder: Folder) -> Self:
         header = read_json(folder / "rows.json")
         with np.load(folder / "rows.npz") as arrays:
             return cls(**header | {"accounting": Accounting(**header["accounting"])}, **arrays)

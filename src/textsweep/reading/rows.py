@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from textsweep import limits
+from textsweep.compute.sparse import Array
 from textsweep.errors import InputError, listing
 from textsweep.reading.accounting import Accounting
 from textsweep.reading.classes import label_key
@@ -17,7 +18,6 @@ from textsweep.reading.columns import Table, Wanted
 from textsweep.reading.labels import LabelSet, read_labels
 from textsweep.reading.sources import read_source
 from textsweep.settings.data import PARTS, Columns, Part, Source
-from textsweep.sparse import Array
 
 
 @dataclass(frozen=True)

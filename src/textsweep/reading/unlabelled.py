@@ -1,10 +1,14 @@
 """Rows to be labelled, from a file that may or may not look like the training file."""
 
+import json
 import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain, islice
+from pathlib import Path
 
+from textsweep.errors import InputError
+from textsweep.files.atomic import writing
 from textsweep.reading.columns import MissingColumnError, Table, Wanted, column_key, tables_of
 from textsweep.reading.formats import READERS
 from textsweep.reading.rows import clean_column, joined_texts
@@ -21,6 +25,17 @@ def unlabelled_batches(
     for table in _tables(source, reading, wanted):
         ids = clean_column(table.columns[-1]).to_pylist() if id_column else []
         yield ids, joined_texts(table, len(reading.text)).to_pylist()
+
+
+def write_unlabelled(source: Source, reading: Reading, id_column: str | None, path: Path) -> None:
+    """A line of JSON for each batch."""
+    rows = 0
+    with writing(path) as file:
+        for ids, texts in unlabelled_batches(source, reading, id_column):
+            file.write(json.dumps([ids, texts], ensure_ascii=False) + "\n")
+            rows += len(texts)
+        if not rows:
+            raise InputError(f"{source.name}: the file has no rows to label. Name another under `predict`.")
 
 
 def _tables(source: Source, reading: Reading, wanted: Wanted) -> Iterator[Table]:

@@ -1,9 +1,10 @@
 """What every plot shares: colours, fonts and saving. Margins are set by hand, since layout engines draw twice."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import matplotlib
 from matplotlib import font_manager
@@ -11,13 +12,21 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.ft2font import FT2Font
+from matplotlib.ticker import FuncFormatter, NullLocator
 from PIL import Image
 
+from textsweep.files.atomic import writing
 from textsweep.report.names import shortened
-from textsweep.storage import writing
 
 # Okabe and Ito's colours, which stay apart for colour-blind readers
 BLUE, ORANGE, GREEN, RED, GREY = "#0072B2", "#E69F00", "#009E73", "#D55E00", "#666666"
+
+PART_STYLES: dict[str, dict[str, Any]] = {
+    "train": {"color": GREY, "marker": "s", "linestyle": ":"},
+    "valid": {"color": BLUE, "marker": "o"},
+    "test": {"color": ORANGE, "marker": "^", "linestyle": "--"},
+    "cv": {"color": GREEN, "marker": "D"},
+}
 
 _FONT = "DejaVu Sans"
 matplotlib.rcdefaults()
@@ -71,6 +80,16 @@ def chart(path: Path, title: str, x: str, y: str) -> Iterator[Axes]:
                 columnspacing=1,
                 handlelength=1.6,
             )
+
+
+def log_axis(axes: Axes, values: Sequence[float]) -> None:
+    axes.set_xscale("log")
+    if len(values) * max(len(f"{value:g}") for value in values) <= 44:
+        axes.set_xticks(values)
+    axes.xaxis.set_major_formatter(
+        FuncFormatter(lambda value, _: f"{value:,.0f}" if value >= 100 else f"{value:.3g}")
+    )
+    axes.xaxis.set_minor_locator(NullLocator())
 
 
 @cache

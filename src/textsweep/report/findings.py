@@ -2,47 +2,77 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from textsweep.errors import listing
-from textsweep.evaluation.ranking import Entry, is_numeric, spelled
-from textsweep.report.names import shortened, with_interval
+from textsweep.report.names import model_name
 from textsweep.report.results import Results
-from textsweep.settings.data import sweep_folder
-from textsweep.storage import read_json
+from textsweep.report.sections import sections_of
+from textsweep.settings.spelling import is_numeric, spelled
+from textsweep.training.leaderboard import read_entries
 
 
 def findings(results: Results) -> list[str]:
-    kinds = _no_better, _leaks, _missing_classes, _few_rows, _weak_class, _grid_edges, _data_faults
+    kinds = (
+        *(_templates, _giveaways, _unconverged, _no_better, _shared_groups),
+        *(_missing_classes, _few_rows, _weak_class, _grid_edges, _data_faults),
+    )
     return [sentence for kind in kinds for sentence in kind(results)]
+
+
+def _templates(results: Results) -> Iterator[str]:
+    audit, rows = results.audit, results.accounting.kept
+    if 2 * audit.templates <= rows:
+        start = (
+            f"Apart from numbers, links and punctuation, the {rows:,} rows are {audit.templates:,} templates."
+        )
+        if 2 * audit.test_templates_in_train > len(results.test):
+            yield f"{start} Test repeats those of train, so the score says nothing about new wording."
+        else:
+            yield f"{start} Test holds only new ones." if not audit.test_templates_in_train else start
+
+
+def _giveaways(results: Results) -> Iterator[str]:
+    if giveaways := results.study.giveaways:
+        first, *others = giveaways
+        also = f" Other classes have {listing([own.feature for own in others], 3)}." if others else ""
+        yield (
+            f"One feature gives the label away: “{first.feature[:60]}” stands in nearly every text of "
+            f"{results.quoted(first.label)}, and in hardly any other.{also} "
+            "If new texts will lack it, take it out of the text."
+        )
+
+
+def _unconverged(results: Results) -> Iterator[str]:
+    if not results.metrics["converged"]:
+        yield f"The solver of {model_name(results.winner.members)} stopped before it converged. Lower C, or raise tol."
 
 
 def _no_better(results: Results) -> Iterator[str]:
     majority = results.metrics["majority"]
-    if results.metrics["test"]["accuracy_interval"][0] <= majority["accuracy"]:
-        yield f"The model is not clearly more accurate than always answering {_name(results, majority['label'])}."
+    if results.interval(results.metrics["test"])[0] <= results.headline(majority):
+        yield f"The model is not clearly better than always answering {results.quoted(majority['label'])}."
 
 
-def _leaks(results: Results) -> Iterator[str]:
-    test, audit, other = results.metrics["test"], results.audit, results.metrics["other_split"]
-    if (seen := audit["test_texts_in_train"]) >= 0.01 * test["rows"]:
-        yield f"{seen:,} of {test['rows']:,} test texts also stand in train or valid, which can flatter the score."
-    if other and other["by"] == "group" and (shared := audit["test_rows_with_group_in_train"]):
-        group = results.dataset.columns.group
+def _shared_groups(results: Results) -> Iterator[str]:
+    other, group, metric = (
+        results.metrics["other_split"],
+        results.dataset.columns.group,
+        results.headline_name,
+    )
+    if other and other["by"] == "group" and (shared := results.audit.test_rows_with_group_in_train):
         yield (
-            f"{shared / test['rows']:.0%} of test rows share their {group} with a training row. "
-            f"Where the {group} is new, accuracy is {with_interval(other['accuracy'], other['accuracy_interval'])}."
+            f"{shared / len(results.test):.0%} of test rows share their {group} with a training row. "
+            f"Where the {group} is new, {metric} is {results.with_interval(other)}."
         )
     elif other and other["by"] == "random":
         yield (
-            f"Test holds only unseen values of {results.dataset.columns.group}. "
-            f"A random split, which shares them with train, reads {other['accuracy']:.3f}."
+            f"Test holds only unseen values of {group}. "
+            f"A random split, which shares them with train, reads {results.headline(other):.3f}."
         )
 
 
 def _missing_classes(results: Results) -> Iterator[str]:
-    missing = results.audit["missing_classes"]
-    if unlearned := [name for name in missing["train"] if name in missing["valid"]]:
+    missing = results.audit.missing_classes
+    if unlearned := sorted(set(missing["train"]) & set(missing["valid"])):
         names = listing(map(results.shown, unlearned), 3)
         yield f"Only test has {names}. The model has not learned that, so such rows count as mistakes."
     if missing["test"]:
@@ -51,29 +81,26 @@ def _missing_classes(results: Results) -> Iterator[str]:
 
 
 def _few_rows(results: Results) -> Iterator[str]:
-    test = results.metrics["test"]
-    low, high = test["accuracy_interval"]
+    low, high = results.interval(results.metrics["test"])
     if high - low > 0.1:
-        yield f"Test is so small that the true accuracy may lie anywhere from {low:.2f} to {high:.2f}."
+        yield f"Test is so small that the true {results.headline_name} may lie anywhere from {low:.2f} to {high:.2f}."
 
 
 def _weak_class(results: Results) -> Iterator[str]:
     test = results.metrics["test"]
-    judged = [(own["f1"], at) for at, own in enumerate(test["classes"].values()) if own["support"] >= 5]
-    f1, at = min(judged, default=(1, 0))
-    if f1 < test["accuracy"] - 0.05:
-        taken_for = np.where(np.arange(len(results.classes)) == at, 0, test["confusion"][at])
-        other = _name(results, results.classes[int(taken_for.argmax())])
-        most = f" Its texts are most often taken for {other}." if taken_for.any() else ""
-        yield f"The weakest class is {_name(results, results.classes[at])}, with an F1 of {f1:.2f}.{most}"
+    judged = [
+        (own["f1"], number) for number, own in enumerate(test["classes"].values()) if own["support"] >= 5
+    ]
+    f1, number = min(judged, default=(1, 0))
+    if f1 < results.headline(test) - 0.05:
+        how = sections_of(results.split.task).weakest_class(results, number)
+        yield f"The weakest class is {results.quoted(results.classes[number])}, with an F1 of {f1:.2f}. {how}".strip()
 
 
 def _grid_edges(results: Results) -> Iterator[str]:
     """Where the curve has gone flat, or the parameter only buys precision, a wider grid would find nothing."""
-    for sweep in (member["sweep"] for member in results.choice["members"]):
-        entries = [
-            Entry(**point) for point in read_json(results.folder / sweep_folder(sweep) / "points.json")
-        ]
+    for sweep in (member.sweep for member in results.winner.members):
+        entries = read_entries(results.folder, sweep)
         best = min(entries, key=lambda entry: entry.rank)
         for name, values in results.dataset.sweeps[sweep].grid.items():
             if len(values) < 2 or not is_numeric(values) or name == "tol":
@@ -87,45 +114,56 @@ def _grid_edges(results: Results) -> Iterator[str]:
 
 
 def _data_faults(results: Results) -> Iterator[str]:
-    audit, rows = results.audit, results.metrics["accounting"]
-    if (conflicts := audit["texts_with_several_labels"]) > 0.002 * rows["kept"]:
+    rows = results.accounting
+    if (conflicts := results.audit.texts_with_several_labels) > 0.002 * rows.kept:
         yield f"Identical texts carry different labels in {conflicts:,} cases."
-    if (dropped := rows["without_label"] + rows["without_text"]) > 0.02 * rows["kept"]:
+    if (dropped := rows.without_label + rows.without_text) > 0.02 * rows.kept:
         yield f"{dropped:,} rows were left out for lack of a label or a text."
 
 
-def _name(results: Results, label: str) -> str:
-    return f"“{shortened(results.shown(label), 60)}”"
+def without_copies(results: Results) -> str | None:
+    """Stands beside the headline, where test rows have a close copy among the learned ones."""
+    copies = results.metrics["close_copies"]
+    if not copies["rows"]:
+        return None
+    if not (others := copies["other_rows"]):
+        return "Every test row has a close copy in train or valid, which can flatter the score."
+    return (
+        f"{copies['rows']:,} of {len(results.test):,} test rows have a close copy in train or valid. "
+        f"On the others, {results.headline_name} is {results.with_interval(others)}."
+    )
 
 
 def operating_point(results: Results) -> str | None:
-    if not (point := results.metrics.get("operating_point")):
+    point, target = results.metrics.get("operating_point"), results.dataset.operating_point
+    if not (point and target):
         return None
-    target = point["target"]
-    aim = (
-        f"{target['precision']:.1%} precision on {_name(results, target['label'])}"
-        if "label" in target
-        else f"{target['accuracy']:.1%} accuracy"
-    )
-    if point["threshold"] is None:
-        return f"No threshold reaches {aim} on held-out rows, so the model has none."
-    reached = " and ".join(
+    reached = (
         f"{name} {'undefined' if value is None else format(value, '.1%')}"
         for name, value in point["test"].items()
     )
-    return f"For {aim}, the model's threshold is {point['threshold']:.3f}. On test that gives {reached}."
+    assurance = "which the held-out rows assure"
+    if not point["is_assured"]:
+        needed = (
+            f"about {point['rows_needed']:,} would" if point["rows_needed"] else "no number of them would"
+        )
+        assurance = (
+            f"but the held-out rows assure only {point['assured']:.1%}, and {needed} assure the target"
+        )
+    return (
+        f"For {target}, the model's threshold is {point['threshold']:.3f}, {assurance}. "
+        f"On test it gives {' and '.join(reached)}."
+    )
 
 
 def more_labels(results: Results) -> str:
-    curve = results.study["learning_curve"]
+    curve = results.study.learning_curve
     if len(curve) < 2:
         return "There are too few rows for a learning curve."
-    before, now = curve[-2:]
-    gain, noise = now["accuracy"] - before["accuracy"], 2 / results.metrics["valid"]["rows"]
-    verdict = (
-        "More labels would probably help."
-        if gain > max(0.005, noise)
-        else "That is too little to say that more labels would help."
-    )
-    rows = f"From {before['rows']:,} to {now['rows']:,} training rows"
-    return f"{rows}, accuracy on valid changed by {100 * gain:+.1f} points. {verdict}"
+    (fewer_rows, before), (rows, now) = curve[-2:]
+    gain, noise = now - before, 2 / results.metrics["valid"]["rows"]
+    verdict = "More labels would probably help."
+    if gain <= max(0.005, noise):
+        verdict = "That is too little to say that more labels would help."
+    change = f"{results.headline_name} on valid changed by {100 * gain:+.1f} points"
+    return f"From {fewer_rows:,} to {rows:,} training rows, {change}. {verdict}"

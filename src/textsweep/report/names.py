@@ -1,12 +1,19 @@
 """How labels, metrics and models are called in front of people."""
 
 from collections.abc import Callable
-from typing import Any
 
-from textsweep.evaluation.ranking import described
+from textsweep.model.provenance import Member
 from textsweep.reading.classes import label_key
+from textsweep.settings.spelling import described
 
-METRICS = {"accuracy": "accuracy", "macro_f1": "macro F1", "auc": "AUC", "log_loss": "log loss"}
+METRICS = {
+    "accuracy": "accuracy",
+    "micro_f1": "micro F1",
+    "macro_f1": "macro F1",
+    "auc": "AUC",
+    "log_loss": "log loss",
+}
+MOST_CLASSES = 80  # in a plot or a matrix; the files beside them hold all
 SPLITS = {
     "random": "at random",
     "stratified": "at random within each class",
@@ -26,14 +33,14 @@ def shortened(text: str, most: int) -> str:
     return text if len(text) <= most else f"{text[: most // 2]}…{text[-(most - 1) // 2 :]}"
 
 
-def model_name(members: list[dict[str, Any]]) -> str:
+def clipped(text: str, most: int = 300) -> str:
+    return text if len(text) <= most else text[:most] + "…"
+
+
+def model_name(members: list[Member]) -> str:
     if len(members) > 2:
-        return (
-            "a blend of " + ", ".join(item["sweep"] for item in members[:-1]) + f" and {members[-1]['sweep']}"
-        )
-    names = [
-        item["sweep"] + (f" ({described(item['params'])})" if item["params"] else "") for item in members
-    ]
+        return f"a blend of {', '.join(own.sweep for own in members[:-1])} and {members[-1].sweep}"
+    names = [own.sweep + (f" ({described(own.params)})" if own.params else "") for own in members]
     return "a blend of " * (len(names) > 1) + " and ".join(names)
 
 

@@ -4,86 +4,95 @@ import base64
 import time
 from contextlib import suppress
 from dataclasses import asdict
-from itertools import cycle, islice, permutations
+from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from textsweep import joblog
-from textsweep.evaluation.folder import ModelFolder
-from textsweep.evaluation.metrics import Outcome
 from textsweep.evaluation.operating import UnreachableError, at_threshold, choose_threshold
-from textsweep.evaluation.ranking import described
-from textsweep.evaluation.selection import chooser
-from textsweep.model.file import load
-from textsweep.model.model import Model
-from textsweep.reading.classes import Classes
-from textsweep.report import curves, examples, findings, names
-from textsweep.report.classes import MOST_CLASSES, most_confused
+from textsweep.evaluation.top_weights import TopWeight
+from textsweep.files import logs
+from textsweep.files.atomic import read_json, write_lines
+from textsweep.model.model import Model, load
+from textsweep.report import findings, names, winner_plots
 from textsweep.report.results import Results
-from textsweep.settings.data import OperatingPoint, sweep_folder
-from textsweep.sparse import Array
-from textsweep.storage import read_json, write_lines
+from textsweep.report.sections import sections_of
+from textsweep.settings.data import SELECTED, OperatingPoint, sweep_folder
+from textsweep.settings.spelling import described
+from textsweep.splitting.assignment import held_out_rows
+from textsweep.training.ranking import chooser, choosing_part
 from textsweep.version import versions
 
 _LEADERS = 300
+_MOST_TABLE_ROWS = 2000
 _AIMS = 0.9, 0.95, 0.98, 0.99
 
 
 def write_page(results: Results) -> None:
-    folder, selected = results.folder, ModelFolder(results.folder / "selected", results.parts)
-    outcomes = selected.outcomes()
-    held, test, model = chooser(outcomes), selected.outcomes("refitted")["test"], load(folder / "model.npz")
-    curves.reliability_plot(selected.path / "reliability.png", test)
-    curves.coverage_plot(
-        selected.path / "coverage.png", {"cv" if "cv" in outcomes else "valid": held, "test": test}
+    folder, selected, outcomes = results.folder, results.folder.subfolder(SELECTED), results.winner.outcomes
+    winner_plots.plot_reliability(selected / "reliability.png", results.test)
+    winner_plots.plot_coverage(
+        selected / "coverage.png", {part: outcomes[part] for part in (choosing_part(outcomes), "test")}
     )
-    curves.learning_plot(selected.path / "learning_curve.png", results.study["learning_curve"])
+    winner_plots.plot_learning_curve(
+        selected / "learning_curve.png", results.study.learning_curve, results.headline_name
+    )
 
+    model, leaderboard = load(folder / "model.npz"), read_json(selected / "leaderboard.json")
+    page = (
+        _templates(results)
+        .get_template("page.html")
+        .render(
+            vars(results),
+            results=results,
+            name=folder.path.name,
+            listed=_listed_classes(results),
+            winner_name=names.model_name(results.winner.members),
+            chosen_by=names.METRICS[results.metrics["select_by"]],
+            split_by=names.SPLITS[results.split.by],
+            without_copies=findings.without_copies(results),
+            findings=list(filter(None, [*findings.findings(results), findings.operating_point(results)])),
+            more_labels=findings.more_labels(results),
+            plots=_sweep_plots(results),
+            leaderboard=leaderboard[:_LEADERS],
+            points=len(leaderboard),
+            mistakes=sections_of(results.split.task).mistakes(results, model),
+            strongest=_strongest(selected / "weights.json"),
+            thresholds=_thresholds(results),
+            speed=_texts_per_second(model, results),
+            megabytes=(folder / "model.npz").stat().st_size / 1e6,
+            settings=_settings(results),
+            versions=versions(),
+            checksums=read_json(folder / "corpus/checksums.json"),
+            costs=logs.costs(folder.path / "logs"),
+        )
+    )
+    write_lines(folder / "report.html", [page])
+
+
+def _templates(results: Results) -> Environment:
+    loader = PackageLoader(__package__)
     pages = Environment(
-        loader=PackageLoader(__package__),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
+        loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
     pages.filters |= {
         "label": lambda label: names.shortened(results.shown(label), 120),
         "figure": _figure,
         "count": "{:,}".format,
         "percent": lambda value: "–" if value is None else f"{value:.1%}",
-        "clipped": examples.clipped,
-        "image": lambda name: _embedded(folder / name),
+        "clipped": names.clipped,
+        "image": lambda name: _embedded(results.folder / name),
     }
-    leaderboard, confused = read_json(selected.path / "leaderboard.json"), most_confused(test.confusion)
-    page = pages.get_template("page.html").render(
-        vars(results),
-        name=folder.name,
-        classes=results.classes,
-        winner=names.model_name(results.metrics["members"]),
-        chosen_by=names.METRICS[results.metrics["select_by"]],
-        split_by=names.SPLITS[results.parts.by],
-        findings=list(filter(None, [findings.operating_point(results), *findings.findings(results)])),
-        more_labels=findings.more_labels(results),
-        plots=_sweep_plots(results),
-        leaderboard=leaderboard[:_LEADERS],
-        points=len(leaderboard),
-        confused=confused.tolist(),
-        commonest=_commonest_mistakes(test.confusion, confused),
-        cell_texts=examples.cell_texts(results, test, confused),
-        mistakes=examples.mistakes(results, test, model),
-        strongest=_strongest(selected.path),
-        thresholds=_thresholds(held, test, results.classes),
-        speed=_texts_per_second(model, results),
-        megabytes=(folder / "model.npz").stat().st_size / 1e6,
-        settings=_settings(results),
-        versions=versions(),
-        checksums=read_json(folder / "corpus" / "checksums.json"),
-        costs=joblog.costs(folder / "logs"),
-    )
-    write_lines(folder / "report.html", [page])
+    return pages
+
+
+def _listed_classes(results: Results) -> list[str]:
+    """Those that get a row in the tables by class: all, or of very many the largest in test."""
+    sizes = pd.Series(results.test.targets.counts)
+    return list(results.classes.subset(sizes.nlargest(_MOST_TABLE_ROWS).sort_index().index))
 
 
 def _figure(value: float | None, digits: int = 3) -> str:
@@ -96,43 +105,37 @@ def _embedded(image: Path) -> str:
 
 def _sweep_plots(results: Results) -> dict[str, str]:
     """Each curve that has more than a point, or else the passes."""
-    plots = {
-        name: f"{sweep_folder(name)}/{'curve' if len(sweep.points()) > 1 else 'passes'}.png"
-        for name, sweep in results.dataset.sweeps.items()
+    sweeps = {
+        name: sweep for name, sweep in results.dataset.sweeps.items() if sweep.grid or sweep.method.online
     }
-    return {name: file for name, file in plots.items() if (results.folder / file).exists()}
+    plots = {
+        name: f"{sweep_folder(name)}/{'curve' if own.grid else 'passes'}.png" for name, own in sweeps.items()
+    }
+    return {name: file for name, file in plots.items() if file in results.folder}
 
 
-def _commonest_mistakes(confusion: Array, shown: Array) -> list[tuple[int, int]]:
-    cells = [(row, column) for row, column in permutations(shown.tolist(), 2) if confusion[row, column]]
-    return sorted(cells, key=lambda cell: -confusion[cell])[:6]
+def _strongest(weights: Path) -> dict[str, list[TopWeight]]:
+    table = pd.DataFrame(read_json(weights), columns=TopWeight._fields).query(
+        "end == 'highest' and weight > 0"
+    )
+    by_class = islice(table.groupby("label", sort=False), names.MOST_CLASSES)
+    return {label: [TopWeight(*row) for row in rows.itertuples(index=False)] for label, rows in by_class}
 
 
-def _strongest(folder: Path) -> dict[str, list[dict[str, Any]]]:
-    found: dict[str, list[dict[str, Any]]] = {}
-    for item in read_json(folder / "weights.json"):
-        if item["end"] == "highest" and item["weight"] > 0:
-            found.setdefault(item["label"], []).append(item)
-    return dict(islice(found.items(), MOST_CLASSES))
-
-
-def _thresholds(held: Outcome, test: Outcome, classes: Classes) -> list[dict[str, Any]]:
-    chosen = {}
+def _thresholds(results: Results) -> list[dict[str, object]]:
+    """For each aim that the held-out rows reach."""
+    held_out, units = chooser(results.winner.outcomes), results.split.unit[held_out_rows(results.split.folds)]
+    quality, rows = held_out.trade_off_names[0], []
     for aim in _AIMS:
         with suppress(UnreachableError):
-            chosen[aim] = choose_threshold(
-                held, np.arange(len(held.labels)), OperatingPoint(accuracy=aim), classes
-            ).threshold
-    return [
-        {"aim": aim, "threshold": own.probability} | at_threshold(test, own, classes)
-        for aim, own in chosen.items()
-        if own
-    ]
+            choice = choose_threshold(held_out, units, OperatingPoint(**{quality: aim}))  # type: ignore[arg-type]
+            rows.append({"aim": aim, "choice": choice, "test": at_threshold(results.test, choice.threshold)})
+    return rows
 
 
 def _texts_per_second(model: Model, results: Results) -> int:
     """By the processor's time, which other jobs do not add to. Rounded to two digits."""
-    texts = list(islice(cycle(next(results.parts.blocks("test"))), 2000))
+    texts = list(islice(cycle(next(results.split.blocks("test"))), 2000))
     for count in 1, 20, 200, 2000:
         began = time.process_time()
         model.predict(texts[:count])

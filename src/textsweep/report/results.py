@@ -1,45 +1,79 @@
 """A data set's finished results, as the page and the summary read them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, cast
 
+import numpy as np
+
+from textsweep.compute.sparse import Array
+from textsweep.evaluation.figures import Interval, Metrics, Summary
+from textsweep.evaluation.outcome import Outcome
+from textsweep.files.atomic import read_json
+from textsweep.files.folder import Folder
+from textsweep.reading.accounting import Accounting
 from textsweep.reading.classes import Classes
-from textsweep.report.names import display
-from textsweep.settings.data import BASELINE, Dataset
-from textsweep.splitting.folder import Parts
-from textsweep.storage import read_json
+from textsweep.report.names import METRICS, display, shortened, with_interval
+from textsweep.settings.data import SELECTED, Dataset
+from textsweep.splitting.audit import Audit
+from textsweep.splitting.folder import SplitFolder
+from textsweep.training.model_folder import ModelFolder
+from textsweep.training.selection import Candidate
+from textsweep.training.study import Study
 
 
 @dataclass(frozen=True)
 class Results:
-    folder: Path
+    folder: Folder
     dataset: Dataset
-    parts: Parts
-    metrics: dict[str, Any]
-    baseline: dict[str, Any]
-    audit: dict[str, Any]
-    choice: dict[str, Any]
-    study: dict[str, Any]
+    split: SplitFolder
+    winner: Candidate  # its test outcome is the saved model's
+    metrics: Metrics
+    audit: Audit
+    study: Study
     shown: Callable[[str], str]  # a label's name for display
 
     @classmethod
-    def open(cls, folder: Path, dataset: Dataset) -> Self:
-        files = "metrics", f"{BASELINE}/metrics", "split/audit", "selected/choice", "selected/study"
-        metrics, baseline, audit, choice, study = (read_json(folder / f"{name}.json") for name in files)
+    def open(cls, folder: Folder, dataset: Dataset) -> Self:
+        split = SplitFolder.open(folder.subfolder("split"))
         return cls(
-            folder,
-            dataset,
-            Parts.open(folder / "split"),
-            metrics,
-            baseline,
-            audit,
-            choice,
-            study,
-            display(dataset.names),
+            folder=folder,
+            dataset=dataset,
+            split=split,
+            winner=ModelFolder(folder.subfolder(SELECTED), split).candidate("refitted"),
+            metrics=read_json(folder / "metrics.json"),
+            audit=Audit(**read_json(folder / "split/audit.json")),
+            study=Study.from_json(read_json(folder / f"{SELECTED}/study.json")),
+            shown=display(dataset.names),
         )
 
     @property
+    def test(self) -> Outcome:
+        return self.winner.outcomes["test"]
+
+    @property
     def classes(self) -> Classes:
-        return Classes(self.metrics["test"]["classes"])
+        return self.test.classes
+
+    @property
+    def accounting(self) -> Accounting:
+        return Accounting(**cast(Any, self.metrics["accounting"]))
+
+    @property
+    def headline_name(self) -> str:
+        return METRICS[self.test.headline]
+
+    def headline(self, figures: Summary) -> float:
+        return cast(Any, figures)[self.test.headline]
+
+    def interval(self, figures: Summary) -> Interval:
+        return cast(Any, figures)[f"{self.test.headline}_interval"]
+
+    def with_interval(self, figures: Summary) -> str:
+        return with_interval(self.headline(figures), self.interval(figures))
+
+    def test_texts(self, rows: Array) -> Iterator[str]:
+        return self.split.texts_at(np.flatnonzero(self.split.mask("test"))[rows])
+
+    def quoted(self, label: str) -> str:
+        return f"“{shortened(self.shown(label), 60)}”"

@@ -1,40 +1,43 @@
 """The few lines that a run ends with."""
 
 from collections.abc import Iterator
+from itertools import islice
 
-from textsweep.reading.accounting import Accounting
-from textsweep.report.findings import findings, operating_point
-from textsweep.report.names import model_name, shortened, with_interval
+from textsweep.files.folder import Folder
+from textsweep.report.findings import findings, operating_point, without_copies
+from textsweep.report.names import display, model_name, shortened, with_interval
 from textsweep.report.results import Results
-from textsweep.storage import read_json
+
+_NOTES = 3
+_LABELS_COUNTED = 20
 
 
 def summary(results: Results) -> Iterator[str]:
-    metrics, test = results.metrics, results.metrics["test"]
-    lines = [
-        ("winner", model_name(metrics["members"])),
-        (
-            "test",
-            f"accuracy {with_interval(test['accuracy'], test['accuracy_interval'])}, "
-            f"macro F1 {with_interval(test['macro']['f1'], test['macro_f1_interval'])}",
-        ),
-        (
-            "against",
-            f"baseline {results.baseline['test']['accuracy']:.3f}, "
-            f"majority class {metrics['majority']['accuracy']:.3f}",
-        ),
-        *(
-            ("note", sentence)
-            for sentence in filter(None, [operating_point(results), *findings(results)[:3]])
-        ),
+    metrics, test, classes = results.metrics, results.metrics["test"], len(results.split.targets.classes)
+    macro_f1 = with_interval(test["macro_f1"], test["macro_f1_interval"])
+    rivals = {"baseline": metrics["baseline"], "majority class": metrics["majority"]}
+    yield f"{results.folder.path.name}: rows {results.accounting}; {classes:,} classes"
+    yield _line("winner", model_name(results.winner.members))
+    yield _line("test", f"{results.headline_name} {results.with_interval(test)}, macro F1 {macro_f1}")
+    if copies := without_copies(results):
+        yield _line("", copies)
+    yield _line(
+        "against", ", ".join(f"{name} {results.headline(own):.3f}" for name, own in rivals.items() if own)
+    )
+    for sentence in filter(None, [*findings(results)[:_NOTES], operating_point(results)]):
+        yield _line("note", sentence)
+    yield _line("see", f"{results.folder.path}/report.html")
+
+
+def predicted_line(results: Folder, counts: dict[str, int], names: dict[str, str]) -> str:
+    shown = display(names)
+    named = [
+        f"{shortened(shown(label), 40) or 'no answer'}: {rows:,}"
+        for label, rows in islice(counts.items(), _LABELS_COUNTED)
     ]
-    if results.dataset.predict:
-        counts = read_json(results.folder / "predictions.json")
-        named = [
-            f"{shortened(results.shown(label), 40) or 'abstained'}: {count:,}"
-            for label, count in counts.items()
-        ]
-        lines.append(("predicted", f"{', '.join(named)}, in {results.folder}/predictions.csv"))
-    yield f"{results.folder.name}: rows {Accounting(**metrics['accounting'])}; {len(results.parts.classes):,} classes"
-    for title, text in [*lines, ("see", f"{results.folder}/report.html")]:
-        yield f"  {title:9} " + "".join(character if character.isprintable() else "?" for character in text)
+    more = ["…"] * (len(counts) > _LABELS_COUNTED)
+    return _line("predicted", f"{', '.join(named + more)}, in {results.path}/predictions.csv")
+
+
+def _line(title: str, text: str) -> str:
+    return f"  {title:9} " + "".join(character if character.isprintable() else "?" for character in text)

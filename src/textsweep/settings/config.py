@@ -1,10 +1,12 @@
 """Checks a whole config and merges its sections into each data set."""
 
+import os
 import re
 from dataclasses import field, fields, replace
 from pathlib import Path
 from typing import Annotated, Any
 
+import yaml
 from annotated_types import MinLen
 
 from textsweep.errors import InputError, suggestion
@@ -22,12 +24,12 @@ from textsweep.settings.data import (
     Source,
     Split,
 )
-from textsweep.settings.defaults import DEFAULTS
-from textsweep.settings.document import read_yaml
 from textsweep.settings.features import Bow
 from textsweep.settings.learners import Sweep
+from textsweep.settings.shipped import defaults
 from textsweep.settings.sweeps import parse_features, parse_sweep
 from textsweep.settings.types import Name, Positive, as_list, settings
+from textsweep.settings.yaml_file import read_yaml
 
 NAME = r"\w[\w.-]{0,99}"
 Names = Name | Annotated[list[Name], MinLen(1)]
@@ -70,35 +72,51 @@ class _Entry(_Shared, Form):
     id: Name | None = None
 
 
-def load_config(paths: list[Path], overrides: dict[str, Any]) -> dict[str, Dataset]:
-    """Sections of later files, and then `overrides`, replace those of earlier ones."""
-    raw: dict[str, Any] = {}
-    for path in paths:
-        raw |= checked(dict[str, Any], read_yaml(path) or {}, str(path))
+def load_config(given: dict[str, Any], files: list[Path]) -> dict[str, Dataset]:
+    """`given` is Snakemake's `config`: from `files` (--configfile), from --config, or from a `module` statement.
+
+    Where it names no data sets, it goes on top of config.yaml.
+    """
+    raw = {} if files or "datasets" in given else _read_sections(Path("config.yaml"))
+    raw |= given
+    for (
+        file
+    ) in files:  # Snakemake has turned `no` into false and `007` into 7, so its sections are read again
+        retyped = yaml.safe_load(file.read_bytes()) or {}
+        raw |= {
+            key: own
+            for key, own in _read_sections(file).items()
+            if key in given and given[key] == retyped.get(key)
+        }
     try:
-        return parse_config(raw | overrides)
+        return parse_config(raw)
     except InputError as error:
-        raise InputError(f"{paths[-1]}: {error}") from None
+        source = os.path.relpath(files[-1]) if files else "config" if "datasets" in given else "config.yaml"
+        raise InputError(f"{source}: {error}") from None
+
+
+def _read_sections(file: Path) -> dict[str, Any]:
+    return checked(dict[str, Any], read_yaml(file) or {}, str(file))
 
 
 def parse_config(raw: dict[str, Any]) -> dict[str, Dataset]:
     file = checked(_File, raw, "")
     # An emptied `sweeps:` means none. Any other key without a value is as good as left out.
-    shared = DEFAULTS | {key: value for key, value in raw.items() if value is not None or key == "sweeps"}
+    shared = defaults() | {key: value for key, value in raw.items() if value is not None or key == "sweeps"}
     _recipe(shared, "")
     return {name: _dataset(entry, shared, name) for name, entry in _named(file.datasets, "datasets")}
 
 
 def _named(section: dict[str, Any] | None, key: str) -> list[tuple[str, Any]]:
     """Names become folders, also where the file system ignores letter case."""
-    seen = set()
-    for name in section or {}:
+    section, seen = {str(name): value for name, value in (section or {}).items()}, set()
+    for name in section:
         if not re.fullmatch(NAME, name):
             raise InputError(f"{key}: {name!r} cannot name a folder. Use letters, digits, _ and -.")
         if name.casefold() in seen:
             raise InputError(f"{key}: {name!r} differs from another name only by letter case. Rename one.")
         seen.add(name.casefold())
-    return sorted((name, value) for name, value in (section or {}).items() if value is not None)
+    return sorted((name, value) for name, value in section.items() if value is not None)
 
 
 def _merged(base: Any, override: Any, key: str = "") -> Any:
@@ -185,7 +203,7 @@ def _dataset(raw: Any, shared: dict[str, Any], name: str) -> Dataset:
         seed=top.seed or 0,
         features=dict(sorted(used.items())),
         sweeps=sweeps,
-        judging=Judging(select_by=top.select_by or "accuracy", beta=top.beta),
+        judging=Judging(select_by=top.select_by or "auto", beta=top.beta),
         blend=bool(top.blend),
         operating_point=None if point is None else checked(OperatingPoint, point, f"{key}.operating_point"),
         names=entry.names,

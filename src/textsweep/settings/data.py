@@ -25,9 +25,10 @@ class Part(IntEnum):
 
 PARTS = ("train", "valid", "test")  # their names
 SplitBy = Literal["random", "stratified", "group", "order"]
-Metric = Literal["accuracy", "macro_f1", "auc", "log_loss"]
+Metric = Literal["auto", "accuracy", "micro_f1", "macro_f1", "auc", "log_loss"]
 Seed = Annotated[int, Interval(ge=0, lt=2**32)]
 BASELINE = "baseline"
+SELECTED = "selected"  # the winner's folder
 
 
 def sweep_folder(name: str) -> str:
@@ -162,7 +163,7 @@ class OperatingPoint:
 
 @settings
 class Judging:
-    select_by: Metric = "accuracy"
+    select_by: Metric = "auto"
     beta: Positive | None = None
 
 
@@ -183,3 +184,10 @@ class Dataset:
     operating_point: OperatingPoint | None
     names: dict[str, str]
     predict: Source | None
+
+    @property
+    def reading(self) -> Reading:
+        own, file_columns = self.columns, next(iter(self.sources.values())).columns
+        return Reading(
+            text=own.text, label=own.label, label_separator=own.label_separator, columns=file_columns
+        )

@@ -9,11 +9,13 @@ from annotated_types import Interval
 from textsweep.settings.types import Natural, Positive, settings
 
 Passes = Annotated[int, Interval(ge=1, le=10_000)]
+ClassWeight = Literal["none", "balanced"] | dict[str, Positive] | None
+Parameters = dict[str, Any]  # of a learner, by name
 
 
 @settings
 class Weighted:
-    class_weight: Literal["none", "balanced"] | dict[str, Positive] | None = None
+    class_weight: ClassWeight = None
 
 
 @settings
@@ -94,7 +96,7 @@ SCIKIT_LEARN = Learner("scikit.fit", dict, copies=8)
 class Sweep:
     features: list[str]
     learner: str
-    params: dict[str, Any]
+    params: Parameters
     grid: dict[str, list[Any]]
     start_from: str | None = None
 
@@ -102,7 +104,7 @@ class Sweep:
     def method(self) -> Learner:
         return LEARNERS.get(self.learner, SCIKIT_LEARN)
 
-    def points(self) -> list[dict[str, Any]]:
+    def points(self) -> list[Parameters]:
         names = sorted(self.grid)
         return [
             dict(zip(names, values, strict=True)) for values in product(*map(self.grid.__getitem__, names))

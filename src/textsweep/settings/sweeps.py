@@ -10,9 +10,11 @@ from pydantic import Field
 
 from textsweep import limits
 from textsweep.errors import InputError, suggestion
+from textsweep.settings import scikit
 from textsweep.settings.checking import checked
 from textsweep.settings.features import KINDS, Embedding, FeatureSet
-from textsweep.settings.learners import LEARNERS, Sweep
+from textsweep.settings.learners import LEARNERS, Sweep, Weighted
+from textsweep.settings.shipped import defaults
 from textsweep.settings.types import Name, Positive, as_list, settings
 
 
@@ -79,9 +81,11 @@ def parse_sweep(raw: Any, key: str, features: dict[str, FeatureSet]) -> Sweep:
         raise InputError(f"{key}: {name} stands in both `params` and `grid`. Remove one.")
 
     def value(section: str, name: str, item: Any) -> Any:
-        if typed.learner not in LEARNERS:
+        if typed.learner not in LEARNERS and name != "class_weight":
             return _plain(item)
-        return getattr(checked(LEARNERS[typed.learner].parameters, {name: item}, f"{key}.{section}"), name)
+        parameters = LEARNERS[typed.learner].parameters if typed.learner in LEARNERS else Weighted
+        item = {str(label): weight for label, weight in item.items()} if isinstance(item, dict) else item
+        return getattr(checked(parameters, {name: item}, f"{key}.{section}"), name)
 
     params = {name: value("params", name, item) for name, item in sorted(typed.params.items())}
     usual = LEARNERS[typed.learner].grid if typed.learner in LEARNERS else {}
@@ -95,7 +99,9 @@ def parse_sweep(raw: Any, key: str, features: dict[str, FeatureSet]) -> Sweep:
 
     if sweep.learner not in LEARNERS:
         _check_scikit(sweep, key)
-    if sweep.method.needs_counts and any(isinstance(features[name], Embedding) for name in names):
+    if (sweep.method.needs_counts or sweep.learner.endswith("NB")) and any(
+        isinstance(features[name], Embedding) for name in names
+    ):
         raise InputError(
             f"{key}: {sweep.learner} needs counts, and embeddings are none. Use svm or logistic."
         )
@@ -131,15 +137,17 @@ def _plain(value: Any) -> Any:
 
 
 def _check_scikit(sweep: Sweep, key: str) -> None:
-    from textsweep.settings import scikit
-
-    if sweep.learner.rpartition(".")[2] not in scikit.classifiers():
+    """Checks names. scikit-learn checks the values only when it fits."""
+    if scikit.class_name(sweep.learner) not in scikit.LINEAR_CLASSIFIERS:
         raise InputError(
             f"{key}.learner: {sweep.learner!r} is unknown. {suggestion(sweep.learner, LEARNERS)} "
-            "A linear classifier of scikit-learn works too, such as RidgeClassifier."
+            f"Or name a linear classifier of scikit-learn: {', '.join(sorted(scikit.LINEAR_CLASSIFIERS))}."
         )
+    names = sweep.params.keys() | sweep.grid.keys()
+    shipped = (own for own in defaults().get("sweeps", {}).values() if own["learner"] == sweep.learner)
+    if any(names <= own.get("grid", {}).keys() for own in shipped):  # which spares most runs the import
+        return
     try:
-        for point in sweep.points():
-            scikit.check(sweep.learner, sweep.params | point)
+        scikit.build(sweep.learner, sweep.params | sweep.points()[0], seed=0)
     except InputError as error:
         raise InputError(f"{key}: {error}") from None

@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from textsweep.compute.sparse import Array
 from textsweep.errors import InputError
 from textsweep.reading.identity import Identities, Seen, distinct, is_among
+from textsweep.reading.targets import Targets
 from textsweep.settings.data import Part, SplitBy
-from textsweep.sparse import Array
 from textsweep.splitting.dealing import deal_by_hash, deal_in_order, deal_stratified
 
 FOLDS = 5
@@ -31,7 +32,7 @@ class Dealer:
 
     by: SplitBy
     seed: int
-    labels: Array
+    targets: Targets
     identities: Identities
     groups: Array | None = None  # identities; 0 where a row has none
     moments: Array | None = None  # for `by: order`
@@ -44,7 +45,7 @@ class Dealer:
         """
         texts, templates = self.identities.text, self.identities.template
         template_count, text_count = len(distinct(templates[rows])), len(distinct(texts[rows]))
-        spare = template_count - len(np.unique(self.labels[rows]))
+        spare = template_count - len(np.unique(self.targets[rows].rarest()))
         too_few = spare < len(Part) - 1 or (spare < _FEW_TEMPLATES and 2 * template_count <= text_count)
         copies = texts if too_few else templates
         return (
@@ -63,8 +64,9 @@ class Dealer:
         """For each of the chosen rows, an index into `shares`."""
         if self.by == "order":
             return self._in_order(rows, shares)
-        deal = deal_stratified if self.by == "stratified" else deal_by_hash
-        return deal(units[rows], self.labels[rows], shares, self.seed)
+        if self.by == "stratified":
+            return deal_stratified(units[rows], self.targets[rows].rarest(), shares, self.seed)
+        return deal_by_hash(units[rows], self.targets[rows], shares, self.seed)
 
     def fold_numbers(self, part: Array, units: Array, may_judge: Array) -> Array:
         """Where valid is small, a fold for each row of train and valid that may judge. Otherwise NO_FOLD."""
@@ -73,7 +75,9 @@ class Dealer:
             if self.by == "order":  # the earliest fold has nothing to learn from, and so judges nothing
                 fold[rows] = self._in_order(rows, [1] * (FOLDS + 1))
             else:
-                fold[rows] = deal_stratified(units[rows], self.labels[rows], [1] * FOLDS, self.seed + 1)
+                fold[rows] = deal_stratified(
+                    units[rows], self.targets[rows].rarest(), [1] * FOLDS, self.seed + 1
+                )
         return fold
 
     def _in_order(self, rows: Array, shares: Sequence[float]) -> Array:
@@ -103,7 +107,7 @@ def assign(dealer: Dealer, given: Array, shares: dict[Part, float], seen: Seen) 
         lacking = "groups" if dealer.by == "group" else "distinct texts"
         lacking += "" if may_judge.all() else " that the `start_from` model has not seen"
         raise InputError(f"there are too few {lacking} to hold any out. Add rows, or change `split`.")
-    if len(np.unique(dealer.labels[part == Part.TRAIN])) < 2:
+    if np.count_nonzero(dealer.targets[part == Part.TRAIN].counts) < 2:
         raise InputError(
             "train has one class only, which leaves nothing to learn. Add rows, or change `split`."
         )
@@ -119,3 +123,7 @@ def held_out_folds(part: Array, fold: Array, by: SplitBy) -> list[Fold]:
         for number in range(fold.max() + 1)
     )
     return [own for own in folds if own.fit.any() and own.held_out.any()]
+
+
+def held_out_rows(folds: list[Fold]) -> Array:
+    return np.logical_or.reduce([fold.held_out for fold in folds])

@@ -4,10 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from textsweep.reading.classes import Classes
+from textsweep.compute.sparse import Array
 from textsweep.reading.identity import Seen, distinct, is_among
 from textsweep.settings.data import PARTS, Part
-from textsweep.sparse import Array
 from textsweep.splitting.assignment import Dealer
 
 
@@ -27,12 +26,16 @@ class Audit:
     missing_classes: dict[str, list[str]]  # by part
 
 
-def audit(rows: Dealer, classes: Classes, part: Array, seen: Seen) -> Audit:
-    counts = np.stack([np.bincount(rows.labels[part == own], minlength=len(classes)) for own in Part], axis=1)
-    shares = counts.sum(1) / counts.sum()
+def audit(rows: Dealer, part: Array, seen: Seen) -> Audit:
+    classes, counts = (
+        rows.targets.classes,
+        np.stack([rows.targets[part == own].counts for own in Part], axis=1),
+    )
+    shares = counts.sum(1) / len(part)
 
-    order = np.lexsort((rows.labels, rows.identities.text))
-    texts, labels = rows.identities.text[order], rows.labels[order]
+    label_sets = rows.targets.set_keys()
+    order = np.lexsort((label_sets, rows.identities.text))
+    texts, labels = rows.identities.text[order], label_sets[order]
     repeats = np.diff(texts) == 0
     conflicts = distinct(texts[1:][repeats & (np.diff(labels) != 0)])
 

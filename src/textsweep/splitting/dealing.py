@@ -1,14 +1,15 @@
 """Ways to deal rows out to parts. They go by what rows hold, never by where they stand in their file.
 
-A unit is a set of rows that stays together: a text and its near copies, or a group. Parts are numbered from 0, which
-is the one that is learned from.
+A unit is a set of rows that stays together: a text and its near copies, or a group. Parts are numbered from 0,
+which is the one that is learned from.
 """
 
 from collections.abc import Sequence
 
 import numpy as np
 
-from textsweep.sparse import Array
+from textsweep.compute.sparse import Array
+from textsweep.reading.targets import Targets
 
 
 def scramble(values: Array, seed: int) -> Array:
@@ -27,7 +28,7 @@ def shuffled(texts: Array, labels: Array, seed: int) -> Array:
     return order[np.argsort(scramble(ordered + copy.astype(np.uint64), seed + 2**32), kind="stable")]
 
 
-def deal_by_hash(units: Array, labels: Array, shares: Sequence[float], seed: int) -> Array:
+def deal_by_hash(units: Array, targets: Targets, shares: Sequence[float], seed: int) -> Array:
     """A part for each row, from its unit and the seed alone, so that no other row or label can move it.
 
     The two exceptions keep small data usable: part 0 gets a row of every class, and no part stays empty.
@@ -36,8 +37,8 @@ def deal_by_hash(units: Array, labels: Array, shares: Sequence[float], seed: int
     bounds = np.cumsum(shares)[:-1] / sum(shares)
     parts = np.searchsorted(bounds, keys / 2**64, "right").astype(np.int8)
 
-    first_unit = np.full(labels.max() + 1, len(keys))
-    np.minimum.at(first_unit, labels, unit_of)
+    first_unit = np.full(len(targets.classes), len(keys))
+    np.minimum.at(first_unit, targets.indices, unit_of[targets.row_of_entry])
     needed = np.isin(
         np.arange(len(keys)), first_unit
     )  # each class's lowest key, which part 0 has if it has any

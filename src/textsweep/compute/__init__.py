@@ -1,0 +1,1 @@
+"""What all fast code stands on: compiled kernels, sparse rows and threads."""

@@ -1,0 +1,128 @@
+"""Sparse rows, in memory and as a file of blocks that is read one block at a time."""
+
+import weakref
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import IO, Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from textsweep.files.atomic import writing
+
+Array = NDArray[Any]
+
+
+@dataclass(frozen=True)
+class SparseRows:
+    """A CSR matrix with fixed types, so that each kernel is compiled once. Columns are in no set order."""
+
+    indptr: Array  # int64 [rows + 1]
+    indices: Array  # int32 [entries]
+    data: Array  # float32 [entries]
+    width: int
+
+    @property
+    def arrays(self) -> tuple[Array, Array, Array]:
+        return self.indptr, self.indices, self.data
+
+    def __len__(self) -> int:
+        return len(self.indptr) - 1
+
+    def __getitem__(self, mask: Array) -> "SparseRows":
+        lengths = np.diff(self.indptr)
+        entries = np.repeat(mask, lengths)
+        return SparseRows(offsets(lengths[mask]), self.indices[entries], self.data[entries], self.width)
+
+    def between(self, start: int, stop: int) -> "SparseRows":
+        """Consecutive rows, without a copy."""
+        indptr = self.indptr[start : stop + 1]
+        entries = slice(indptr[0], indptr[-1])
+        return SparseRows(indptr - indptr[0], self.indices[entries], self.data[entries], self.width)
+
+    @classmethod
+    def from_dense(cls, dense: Array) -> Self:
+        rows, width = dense.shape
+        columns = np.tile(np.arange(width, dtype=np.int32), rows)
+        return cls(np.arange(rows + 1, dtype=np.int64) * width, columns, dense.astype("f4").ravel(), width)
+
+    def to_scipy(self) -> Any:
+        from scipy.sparse import csr_matrix
+
+        matrix = csr_matrix(
+            (self.data.astype(float), self.indices.copy(), self.indptr), (len(self), self.width)
+        )
+        matrix.sort_indices()
+        return matrix
+
+
+def offsets(lengths: Array) -> Array:
+    """Where each of consecutive runs of these lengths starts, and where the last ends."""
+    return np.concatenate(([0], np.cumsum(lengths, dtype=np.int64)))
+
+
+def entries_of(indptr: Array, rows: Array | slice) -> tuple[Array, Array]:
+    """For some rows of a CSR matrix: their own `indptr`, and where their entries stand in the whole."""
+    starts, lengths = indptr[:-1][rows], np.diff(indptr)[rows]
+    own = offsets(lengths)
+    return own, np.arange(own[-1]) + np.repeat(starts - own[:-1], lengths)
+
+
+def stack(blocks: Iterable[SparseRows]) -> SparseRows:
+    """Stacks blocks of rows into one matrix."""
+    parts = list(blocks)
+    return SparseRows(
+        offsets(np.concatenate([np.diff(part.indptr) for part in parts])),
+        np.concatenate([part.indices for part in parts]),
+        np.concatenate([part.data for part in parts]),
+        parts[0].width,
+    )
+
+
+def _write(file: IO[bytes], blocks: Iterable[SparseRows]) -> None:
+    for block in blocks:
+        for array in np.array([len(block), len(block.data), block.width], np.int64), *block.arrays:
+            file.write(array.data)
+
+
+def _read(file: Any) -> Iterator[SparseRows]:
+    at = file.seek(0)
+    while head := file.read(24):
+        rows, entries, width = np.frombuffer(head, np.int64).tolist()
+        arrays = np.empty(rows + 1, np.int64), np.empty(entries, np.int32), np.empty(entries, np.float32)
+        for array in arrays:
+            if file.readinto(array.data) != array.nbytes:
+                raise OSError(f"{file.name} is cut short. Delete it and run again.")
+        at = file.tell()
+        yield SparseRows(*arrays, width)
+        file.seek(at)
+
+
+@dataclass(frozen=True)
+class BlockFile:
+    """Per block: int64 rows, entries and width, then `indptr`, `indices` and `data` as raw bytes."""
+
+    path: Path
+
+    def write(self, blocks: Iterable[SparseRows]) -> Self:
+        with writing(self.path, "wb") as file:
+            _write(file, blocks)
+        return self
+
+    def __iter__(self) -> Iterator[SparseRows]:
+        with self.path.open("rb") as file:
+            yield from _read(file)
+
+
+class Spool:
+    """Blocks that are costly to make, kept in a file without a name, which even a killed job cannot leave."""
+
+    def __init__(self, blocks: Iterable[SparseRows]) -> None:
+        self._file = TemporaryFile()  # noqa: SIM115
+        weakref.finalize(self, self._file.close)
+        _write(self._file, blocks)
+
+    def __iter__(self) -> Iterator[SparseRows]:
+        yield from _read(self._file)

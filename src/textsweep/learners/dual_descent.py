@@ -1,0 +1,116 @@
+"""Dual coordinate descent for the L2-regularized squared hinge loss (Hsieh et al., ICML 2008).
+
+One pass over the rows serves several two-class problems at once, each in a lane of a vector: reading
+a feature's weight for 16 problems costs what reading it for one does.
+"""
+
+import numpy as np
+
+from textsweep.compute.compiler import kernel
+from textsweep.compute.simd import gather, product, scatter
+from textsweep.compute.sparse import Array, SparseRows
+
+LANES = 16
+# The value of the constant feature. At 1, it ties all rows together, which doubles the passes needed.
+INTERCEPT_SCALING = 0.25
+_BIAS_SQUARED = np.float32(INTERCEPT_SCALING**2)
+_MAX_EPOCHS = 1000
+_FAR = -1
+
+
+@kernel
+def _epoch(rows: tuple, order: Array, problem: tuple, state: tuple, unrest: Array) -> None:
+    """One visit to each row in `order`. Its unrest is its worst projected gradient, in tolerances, or _FAR.
+
+    sign, ridge, curvature, alpha: [rows, lanes]. weights: [features, lanes]. stretch: [features] or empty.
+    """
+    indptr, indices, data = rows
+    sign, ridge, curvature, stretch, tolerance = problem
+    alpha, weights, bias, stretched = state
+    lanes = len(bias)
+    score, step = np.empty(lanes, np.float32), np.empty(lanes, np.float32)
+    for i in order:
+        start, stop = indptr[i], indptr[i + 1]
+        for lane in range(lanes):
+            score[lane] = bias[lane]
+        gather(indices, data, start, stop, weights, score)
+        worst, near = np.float32(0), False
+        for lane in range(lanes):
+            old = alpha[i, lane]
+            gradient = sign[i, lane] * score[lane] - np.float32(1) + ridge[i, lane] * old
+            new = max(old - gradient / curvature[i, lane], np.float32(0))
+            worst = max(worst, (abs(gradient) if old > 0 else -gradient) / tolerance[lane])
+            near |= (gradient < np.float32(0.1)) | (old > 0)
+            alpha[i, lane], step[lane] = new, (new - old) * sign[i, lane]
+            bias[lane] += step[lane] * _BIAS_SQUARED
+        unrest[i] = worst if near else _FAR
+        if worst > 0 and len(stretch):
+            for at in range(start, stop):
+                stretched[at - start] = data[at] * stretch[indices[at]]
+            scatter(indices[start:stop], stretched, 0, stop - start, weights, step)
+        elif worst > 0:
+            scatter(indices, data, start, stop, weights, step)
+
+
+def _aligned_zeros(features: int, lanes: int) -> Array:
+    """A feature's lanes then share one cache line."""
+    room = np.zeros(features * lanes + LANES, np.float32)
+    skip = -room.ctypes.data % 64 // 4
+    return room[skip : skip + features * lanes].reshape(features, lanes)
+
+
+def solve(
+    rows: SparseRows,
+    sign: Array,
+    cost: Array,
+    tolerance: Array,
+    squares: SparseRows,
+    stretch: Array | None,
+    seed: int,
+) -> tuple[Array, Array, Array]:
+    """Per lane, minimizes sum(cost * max(0, 1 - sign * (x @ w + b))**2) plus half of
+    sum(w**2 / stretch) + (b / INTERCEPT_SCALING)**2.
+
+    sign, cost: [rows, lanes]. squares: the rows with each value squared. Returns w [features, lanes], b, and
+    whether each lane has converged.
+    """
+    lanes = sign.shape[1]
+    spare = (1 << (lanes - 1).bit_length()) - lanes  # a power of two is one vector operation
+    sign, cost = (np.pad(array.astype(np.float32), [(0, 0), (0, spare)], "edge") for array in (sign, cost))
+    tolerance = np.pad(tolerance.astype(np.float32), (0, spare), "edge")
+    ridge = 0.5 / cost
+    norms = product(squares, (np.ones(rows.width) if stretch is None else stretch)[:, None])
+    problem = (
+        sign,
+        ridge,
+        norms + _BIAS_SQUARED + ridge,
+        np.empty(0, np.float32) if stretch is None else stretch,
+        tolerance,
+    )
+    weights, bias = _aligned_zeros(rows.width, lanes + spare), np.zeros(lanes + spare, np.float32)
+    state = np.zeros_like(sign), weights, bias, np.empty(np.diff(rows.indptr).max(), np.float32)
+
+    random, unrest = np.random.default_rng(seed), np.zeros(len(rows), np.float32)
+
+    def visit(chosen: Array) -> None:
+        _epoch(rows.arrays, random.permutation(chosen), problem, state, unrest)
+
+    for _ in range(_MAX_EPOCHS):
+        # Rows far beyond the margin in every lane are left out until the rest has settled, then checked again.
+        visit(chosen := np.flatnonzero(unrest != _FAR))
+        if unrest.max() <= 1:
+            if len(chosen) == len(rows):
+                return weights[:, :lanes], bias[:lanes], np.ones(lanes, bool)
+            unrest[:] = 0
+            continue
+        # A few rows, such as near copies with different labels, need a hundred times the visits of the rest.
+        count = max(len(chosen) // 8, 16)
+        while count >= 4:
+            chosen = chosen[unrest[chosen] >= np.sort(unrest[chosen])[-count:][0]][:count]
+            visit(chosen)
+            visit(chosen)
+            count //= 2
+    alpha = state[0]
+    gradient = sign * (product(rows, weights) + bias) - 1 + ridge * alpha
+    worst = np.where(alpha > 0, np.abs(gradient), -gradient).max(0)
+    return weights[:, :lanes], bias[:lanes], (worst <= tolerance)[:lanes]

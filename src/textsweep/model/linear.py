@@ -1,0 +1,143 @@
+"""The linear scorer: feature sets side by side, a weight per feature and class, and a bias."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from textsweep.compute.simd import has_column_below, join, product
+from textsweep.compute.sparse import Array, SparseRows
+from textsweep.features.encoder import Encoder, pack_encoder, unpack_encoder
+from textsweep.model.scorer import Share
+from textsweep.reading.classes import Classes
+
+BIAS = "‹bias›"
+
+
+class Pass(NamedTuple):
+    """One pass of progressive validation: each row is predicted before it is learned."""
+
+    errors: int
+    rows: int
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Linear:
+    """What a learner returns."""
+
+    weights: Array  # float32 [features, columns]
+    bias: Array  # float32 [columns]
+    memory: Array | None = None  # like the weights: what an online learner needs to go on
+    passes: tuple[Pass, ...] = ()
+    converged: bool = True  # false where a solver gave up before it met its tolerance
+
+
+def per_class(columns: Array, classes: int) -> Array:
+    """Two classes that exclude each other share one column. It is the second's, and its negative is the first's."""
+    return np.concatenate([-columns, columns], axis=-1) if columns.shape[-1] < classes else columns
+
+
+@dataclass(frozen=True)
+class LinearScorer:
+    encoders: dict[str, Encoder]  # their features follow each other
+    classes: Classes  # those that it has learned
+    linear: Linear
+
+    def spans(self) -> dict[str, slice]:
+        """The features of each set."""
+        ends = np.cumsum([encoder.width for encoder in self.encoders.values()]).tolist()
+        return {
+            name: slice(start, end) for name, start, end in zip(self.encoders, [0, *ends], ends, strict=False)
+        }
+
+    def score(self, rows: SparseRows) -> Array:
+        """[rows, classes]. Training, evaluation and prediction all come through here."""
+        return per_class(product(rows, self.linear.weights) + self.linear.bias, len(self.classes))
+
+    def score_texts(self, texts: Sequence[str]) -> tuple[Array, Array]:
+        parts, known = [], np.zeros(len(texts), bool)
+        for encoder in self.encoders.values():
+            parts.append(rows := encoder.transform(encoder.tokenize(encoder.settings, texts)))
+            known |= has_column_below(rows, encoder.words)
+        return self.score(join(parts)), known
+
+    def of_class(self, number: int) -> tuple[Array, Array]:
+        """The features that have a weight for that class, and those weights."""
+        signed_columns = per_class(np.arange(1, len(self.linear.bias) + 1), len(self.classes))
+        weights = self.linear.weights[:, abs(signed_columns[number]) - 1] * np.sign(
+            signed_columns[number], dtype="f4"
+        )
+        return np.arange(len(weights)), weights
+
+    def shares(self, text: str, number: int) -> list[Share]:
+        """Features of one name, as from two feature sets, make one share."""
+        weights = np.zeros(len(self.linear.weights), np.float32)
+        np.put(weights, *self.of_class(number))
+        shares = defaultdict[str, float](
+            float, {BIAS: float(per_class(self.linear.bias, len(self.classes))[number])}
+        )
+        spans = defaultdict[str, set[tuple[int, int]]](set)
+        for encoder, features in zip(self.encoders.values(), self.spans().values(), strict=True):
+            names: dict[int, str] = {}
+            for column, name, start, end in encoder.locate(text):
+                name = names.setdefault(column, name)
+                if end > start:
+                    spans[name].add((start, end))
+            row = encoder.transform(encoder.tokenize(encoder.settings, [text]))
+            products = row.data * weights[features][row.indices]
+            for column, share in zip(row.indices.tolist(), products.tolist(), strict=True):
+                shares[names[column]] += share
+        return [Share(name, share, sorted(spans[name])) for name, share in shares.items()]
+
+    def arrays(self) -> dict[str, Array]:
+        arrays = {"weights": self.linear.weights, "bias": self.linear.bias}
+        if self.linear.memory is not None:
+            arrays["memory"] = self.linear.memory
+        for number, encoder in enumerate(self.encoders.values()):
+            arrays |= pack_encoder(encoder, f"features.{number}.")
+        return arrays
+
+    @classmethod
+    def restore(
+        cls, arrays: Mapping[str, Array], features: list[str], classes: Classes, columns: int
+    ) -> Self:
+        """Raises ValueError or KeyError where the arrays make no sense. Kernels check no bounds."""
+        encoders = {
+            name: unpack_encoder(arrays, f"features.{number}.") for number, name in enumerate(features)
+        }
+        shape = sum(encoder.width for encoder in encoders.values()), columns
+        if not encoders:
+            raise ValueError("features")
+        memory = finite_floats(arrays, "memory", shape) if "memory" in arrays else None
+        linear = Linear(
+            finite_floats(arrays, "weights", shape), finite_floats(arrays, "bias", (columns,)), memory
+        )
+        return cls(encoders, classes, linear)
+
+
+def finite_floats(arrays: Mapping[str, Array], name: str, shape: tuple[int, ...]) -> Array:
+    array = np.ascontiguousarray(arrays[name], np.float32)
+    if array.shape != shape or not np.isfinite(array).all():
+        raise ValueError(name)
+    return array
+
+
+def fold_into_one(members: Iterable[tuple[float, LinearScorer]]) -> LinearScorer:
+    """The scaled sum of linear scorers that were fitted on the same rows."""
+    scales, scorers = zip(*members, strict=True)
+    encoders = dict(
+        sorted({name: own for scorer in scorers for name, own in scorer.encoders.items()}.items())
+    )
+    bias = np.sum(
+        [np.float32(scale) * own.linear.bias for scale, own in zip(scales, scorers, strict=True)], 0
+    )
+    weights = np.zeros((sum(encoder.width for encoder in encoders.values()), len(bias)), np.float32)
+    converged = all(scorer.linear.converged for scorer in scorers)
+    blend = LinearScorer(encoders, scorers[0].classes, Linear(weights, bias, converged=converged))
+    for scale, scorer in zip(scales, scorers, strict=True):
+        for name, span in scorer.spans().items():
+            weights[blend.spans()[name]] += np.float32(scale) * scorer.linear.weights[span]
+    return blend

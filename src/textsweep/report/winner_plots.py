@@ -1,0 +1,41 @@
+"""The page's plots of the winner: reliability, the price of a threshold, and the learning curve."""
+
+from pathlib import Path
+
+import numpy as np
+
+from textsweep.evaluation.metrics import Reliability
+from textsweep.evaluation.operating import trade_off
+from textsweep.evaluation.outcome import Outcome
+from textsweep.report.canvas import BLUE, GREY, PART_STYLES, chart, log_axis
+
+
+def plot_reliability(path: Path, test: Outcome) -> None:
+    bins = Reliability.of(*test.claims)
+    answers, stated, observed = (values[bins.answers > 0] for values in bins)
+    title = f"Reliability on test: off by {bins.error:.3f} on average"
+    with chart(path, title, "stated probability", "share that is right") as axes:
+        axes.plot([0, 1], [0, 1], color=GREY, linestyle=":", label="ideal")
+        axes.plot(stated, observed, color=BLUE, label="model (larger dots hold more rows)")
+        axes.scatter(stated, observed, 12 + 150 * np.sqrt(answers / answers.max()), BLUE, clip_on=False)
+
+
+def plot_coverage(path: Path, outcomes: dict[str, Outcome]) -> None:
+    """How right the answers are, against how much is answered, as the threshold falls."""
+    quality, reach = next(iter(outcomes.values())).trade_off_names
+    with chart(
+        path, f"{quality.capitalize()} against {reach}", f"{reach}, the surest answers first", quality
+    ) as axes:
+        for part, outcome in outcomes.items():
+            _, passed, good = trade_off(*outcome.claims)
+            reached = outcome.reach(passed, good)
+            shown = np.unique(np.searchsorted(reached, np.linspace(0.05, 1, 200) * reached[-1]))
+            axes.plot(reached[shown], good[shown], markevery=[-1], label=part, **PART_STYLES[part])
+        axes.set_xlim(0, 1.02)
+
+
+def plot_learning_curve(path: Path, curve: list[tuple[int, float]], metric: str) -> None:
+    rows, figures = zip(*curve, strict=True)
+    with chart(path, "Learning curve", "training rows", f"{metric} on valid") as axes:
+        axes.plot(rows, figures, **PART_STYLES["valid"])
+        log_axis(axes, rows)

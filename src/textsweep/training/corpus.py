@@ -1,0 +1,154 @@
+"""Labelled rows as tokens, from which any choice of rows can be encoded with features fitted on any other."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, Self
+
+import numpy as np
+
+from textsweep.compute.parallel import Replay, map_ordered, text_blocks
+from textsweep.compute.simd import join
+from textsweep.compute.sparse import Array, SparseRows, Spool
+from textsweep.errors import InputError
+from textsweep.features.encoder import Encoder, Tokens, encoder_class
+from textsweep.features.folder import FeatureFolder
+from textsweep.files.folder import Folder
+from textsweep.reading.classes import Classes
+from textsweep.reading.identity import Identities
+from textsweep.reading.targets import Targets
+from textsweep.settings.data import PARTS, Part
+from textsweep.settings.features import FeatureSet
+from textsweep.splitting.dealing import shuffled
+from textsweep.splitting.folder import SplitFolder
+from textsweep.tasks.task import Task, task_named
+
+
+@dataclass(frozen=True)
+class Tokenized:
+    """One feature set, with a stream of blocks per part. It may come with what was fitted on train."""
+
+    settings: FeatureSet
+    tokens: Sequence[Iterable[Tokens]]
+    encoder: Callable[[], Encoder] | None = None
+    matrices: Sequence[Iterable[SparseRows]] = ()
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """Rows are shuffled within their part, and parts follow each other. A choice of rows is a boolean mask."""
+
+    sets: dict[str, Tokenized]
+    part: Array
+    task: Task
+    targets: Targets
+    identities: Identities
+    seed: int
+    row_weights: Array | None = None
+
+    @classmethod
+    def open(cls, results: Folder, split: SplitFolder, features: dict[str, FeatureSet], seed: int) -> Self:
+        """From a data set's cached tokens and matrices."""
+        sets = {}
+        for name, settings in features.items():
+            own = FeatureFolder(results.subfolder(f"features/{name}"), split, settings)
+            sets[name] = Tokenized(
+                settings, list(map(own.tokens, PARTS)), own.encoder, list(map(own.matrix, PARTS))
+            )
+        return cls(sets, split.part, task_named(split.task), split.targets, split.identities, seed)
+
+    @classmethod
+    def in_memory(
+        cls,
+        features: dict[str, FeatureSet],
+        texts: list[str],
+        task: Task,
+        targets: Targets,
+        seed: int,
+        row_weights: Array | None = None,
+    ) -> Self:
+        """All rows are in train, in an order that does not depend on the one that they came in."""
+        if len(texts) != len(targets) or not texts:
+            raise InputError(
+                f"There are {len(texts):,} texts and {len(targets):,} labels. Give one label per text."
+            )
+        identities = Identities.of(texts)
+        order = shuffled(identities.text, targets.set_keys(), seed)
+        if row_weights is not None:  # a row of no weight is as good as absent
+            order = order[row_weights[order] > 0]
+            row_weights = row_weights[order].astype(np.float32)
+        texts, sets = [texts[at] for at in order], {}
+        for name, settings in features.items():
+            tokenize = partial(encoder_class(settings).tokenize, settings)
+            sets[name] = Tokenized(settings, [list(map_ordered(tokenize, text_blocks(texts)))])
+        return cls(
+            sets,
+            np.full(len(texts), Part.TRAIN, np.int8),
+            task,
+            targets[order],
+            identities[order],
+            seed,
+            row_weights,
+        )
+
+    @property
+    def classes(self) -> Classes:
+        return self.targets.classes
+
+    @property
+    def shortlist(self) -> int | None:
+        """How many scores are kept of each row, if not all."""
+        return None
+
+    def select(self, streams: Sequence[Iterable[Any]], rows: Array) -> Iterable[Any]:
+        """The chosen rows of blocks that come as a stream per part."""
+
+        def blocks() -> Iterator[Any]:
+            for part, stream in enumerate(streams):
+                wanted = rows[self.part == part]
+                left = np.count_nonzero(wanted)
+                for block in stream if left else ():
+                    own, wanted = np.split(wanted, [len(block)])
+                    if count := np.count_nonzero(own):
+                        yield block if count == len(block) else block[own]
+                    if not (left := left - count):
+                        break
+
+        return Replay(blocks)
+
+
+@dataclass
+class FittedFeatures:
+    """A corpus's feature sets, fitted on the rows `fit` and on nothing else."""
+
+    corpus: Corpus
+    fit: Array
+    encoders: dict[str, Encoder] = field(default_factory=dict)
+    _cached: set[str] = field(default_factory=set)  # the sets whose matrices are on disk already
+    _spools: dict[tuple[str, bytes], Spool] = field(default_factory=dict)
+
+    def encoder(self, name: str) -> Encoder:
+        if name not in self.encoders:
+            own = self.corpus.sets[name]
+            if own.encoder and np.array_equal(self.fit, self.corpus.part == Part.TRAIN):
+                self.encoders[name] = own.encoder()
+                self._cached.add(name)
+            else:
+                self.encoders[name] = encoder_class(own.settings).fit(own.settings, self.tokens(name))
+        return self.encoders[name]
+
+    def tokens(self, name: str) -> Iterable[Tokens]:
+        return self.corpus.select(self.corpus.sets[name].tokens, self.fit)
+
+    def blocks(self, names: Iterable[str], rows: Array) -> Iterable[SparseRows]:
+        """The chosen rows, with the named feature sets side by side."""
+        streams = [self._matrix(name, rows) for name in names]
+        return Replay(lambda: map(join, zip(*streams, strict=True)))
+
+    def _matrix(self, name: str, rows: Array) -> Iterable[SparseRows]:
+        encoder, own = self.encoder(name), self.corpus.sets[name]
+        if name in self._cached:
+            return self.corpus.select(own.matrices, rows)
+        if (key := (name, np.packbits(rows).tobytes())) not in self._spools:
+            self._spools[key] = Spool(map_ordered(encoder.transform, self.corpus.select(own.tokens, rows)))
+        return self._spools[key]

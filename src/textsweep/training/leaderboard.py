@@ -1,0 +1,57 @@
+"""Ranks all points and blends of a data set, and names the winner."""
+
+import pandas as pd
+
+from textsweep.files.atomic import read_json, write_json
+from textsweep.files.folder import Folder
+from textsweep.files.tables import write_frame
+from textsweep.settings.data import SELECTED, sweep_folder
+from textsweep.settings.learners import Sweep
+from textsweep.settings.spelling import described, spelled
+from textsweep.splitting.folder import SplitFolder
+from textsweep.tasks.task import task_named
+from textsweep.training.model_folder import ModelFolder
+from textsweep.training.ranking import Entry
+from textsweep.training.selection import BLEND, best_of, blend_candidates
+
+
+def read_entries(results: Folder, sweep: str) -> list[Entry]:
+    return [Entry(**point) for point in read_json(results / f"{sweep_folder(sweep)}/points.json")]
+
+
+def select_winner(results: Folder, sweeps: dict[str, Sweep], select_by: str, blend: bool) -> None:
+    split = SplitFolder.open(results.subfolder("split"))
+    folders = {name: ModelFolder(results.subfolder(sweep_folder(name)), split) for name in sweeps}
+    entries = [entry for name in sweeps for entry in read_entries(results, name)]
+    # A model that goes on from another has that one's features, and so joins no blend.
+    blendable = [
+        folders[name].candidate("surest") for name, sweep in sweeps.items() if blend and not sweep.start_from
+    ]
+    blends = list(blend_candidates(task_named(split.task), blendable, select_by))
+    best_single = folders[min(entries, key=lambda entry: entry.rank).sweep].candidate("best")
+    ModelFolder(results.subfolder(SELECTED), split).write_candidate(best_of([best_single, *blends]), "winner")
+
+    table = _leaderboard(entries + [candidate.entry for candidate in blends], sweeps)
+    write_frame(results / "leaderboard.tsv", table)
+    write_json(
+        results / "selected/leaderboard.json",
+        table.astype(object).where(table.notna(), None).to_dict("records"),
+    )
+
+
+def _leaderboard(entries: list[Entry], sweeps: dict[str, Sweep]) -> pd.DataFrame:
+    def recipe(entry: Entry) -> dict[str, str]:
+        used = [sweeps[name] for name in (entry.point if entry.sweep == BLEND else [entry.sweep])]
+        return {
+            "sweep": entry.sweep,
+            "features": " + ".join(sorted({name for sweep in used for name in sweep.features})),
+            "learner": " + ".join(sweep.learner for sweep in used),
+            "params": described(entry.point if entry.sweep == BLEND else used[0].params | entry.point),
+        }
+
+    ranked = sorted(entries, key=lambda entry: entry.rank)
+    table = pd.DataFrame(
+        [{**recipe(own), **own.figures, "converged": spelled(own.converged)} for own in ranked]
+    )
+    table.insert(0, "rank", table.index + 1)
+    return table.round(6)

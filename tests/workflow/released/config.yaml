@@ -1,0 +1,37 @@
+# Edit, then run `snakemake --cores 4` again: only what an edit reaches is redone.
+# Every key is described in docs/configuration.md.
+
+datasets:
+  tickets:
+    path: tickets.csv
+    text: body
+    label: queue
+
+# A data set may override any section from here on, key by key. `null` removes a key.
+seed: 0
+select_by: accuracy             # or macro_f1 (rare classes matter), auc, log_loss; never measured on test
+blend: true                     # also try sums of the best sweeps; false gives a smaller, faster model
+split: {train: 0.8, valid: 0.1, test: 0.1}    # also by: random, group or order
+
+features:                       # only those that a sweep uses are built
+  bow: {kind: bow, min_count: 3, bigram_min_count: 5}                   # counts of stems and their pairs
+  hashed: {kind: hashed, bits: 25, clean: true, bigrams: true}          # counts, with no vocabulary
+  ngrams: {kind: ngrams, max_words: 2, min_chars: 2, max_chars: 4}      # TF-IDF of words and characters
+  phrases: {kind: ngrams, max_words: 3, opening: 5, max_chars: 0, min_count: 2}
+  minilm: {kind: embedding, model: Xenova/all-MiniLM-L6-v2}             # needs the `embeddings` extra
+
+baseline: {features: bow, learner: logistic}
+
+sweeps:                         # a grid is a list, {from, to, step} or {from, to, points, log}
+  regularization: {features: bow, learner: logistic, grid: {C: {from: 0.1, to: 5.0, step: 0.1}}}
+  tolerance: {features: bow, learner: logistic, grid: {tol: {from: 1e-4, to: 1e-1, points: 7, log: true}}}
+  naive_bayes: {features: bow, learner: naive_bayes, grid: {alpha: [0.01, 0.03, 0.1, 0.3, 1, 3]}}
+  svm: {features: bow, learner: svm, grid: {C: [0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1]}}
+  perceptron: {features: hashed, learner: perceptron}
+  online_logistic: {features: phrases, learner: online_logistic, params: {learning_rate: 0.3}}
+  ngram_svm: {features: ngrams, learner: svm, grid: {C: {from: 0.125, to: 16, points: 8, log: true}}}
+  ngram_nb_svm: {features: ngrams, learner: nb_svm, grid: {C: {from: 0.125, to: 16, points: 8, log: true}}}
+  phrase_nb_svm: {features: phrases, learner: nb_svm, grid: {C: {from: 0.125, to: 16, points: 8, log: true}}}
+  ngram_bayes: {features: ngrams, learner: naive_bayes, grid: {alpha: [0.003, 0.01, 0.03, 0.1, 0.3]}}
+  # For fewer errors on short English texts, at the price of a 90 MB download and slower prediction:
+  # embedding: {features: [ngrams, minilm], learner: svm, grid: {C: [0.125, 0.25, 0.5, 1]}}

@@ -1,0 +1,129 @@
+SWEEP_FILES = ["model.npz", "metrics.json", "scores.tsv", "weights.tsv", *each_part("{part}.confusion.tsv")]
+SWEEP_FILES += ["weights.json", "points.json", "best.npz", "surest.npz"]
+BASELINE_FILES = [*SWEEP_FILES, *each_part("{part}.predictions.tsv"), "refitted.json"]
+
+
+rule solve_sweep:
+    input:
+        rules.split_rows.output,
+        sweep_inputs,
+    output:
+        multiext("results/{dataset}/sweeps/{sweep}/", *SWEEP_FILES),
+    log:
+        "results/{dataset}/logs/sweep.{sweep}.log",
+    wildcard_constraints:
+        sweep=batch_sweeps("sweeps/"),
+    threads: lambda wildcards: needs.threads(plan(wildcards))
+    resources:
+        mem_mb=lambda wildcards: needs.training_mb(plan(wildcards), wildcards.sweep),
+    params:
+        order=order("solve_sweep", "sweep"),
+    message:
+        "{wildcards.dataset}: sweep {wildcards.sweep}"
+    shell:
+        RUN_SCRIPT
+
+
+use rule solve_sweep as solve_online_sweep with:
+    output:
+        multiext("results/{dataset}/sweeps/{sweep}/", *SWEEP_FILES, "passes.tsv"),
+    wildcard_constraints:
+        sweep=online_sweeps("sweeps/"),
+
+
+use rule solve_sweep as solve_baseline with:
+    output:
+        multiext("results/{dataset}/{sweep}/", *BASELINE_FILES),
+    wildcard_constraints:
+        sweep=batch_sweeps("(?=baseline/)"),
+
+
+use rule solve_sweep as solve_online_baseline with:
+    output:
+        multiext("results/{dataset}/{sweep}/", *BASELINE_FILES, "passes.tsv"),
+    wildcard_constraints:
+        sweep=online_sweeps("(?=baseline/)"),
+
+
+rule select_winner:
+    input:
+        rules.split_rows.output,
+        for_each_sweep(sweep_files),
+    output:
+        "results/{dataset}/leaderboard.tsv",
+        multiext("results/{dataset}/selected/", "leaderboard.json", "winner.npz"),
+    log:
+        "results/{dataset}/logs/select.log",
+    localrule: True
+    resources:
+        mem_mb=lambda wildcards: needs.streaming_mb(plan(wildcards)),
+    params:
+        order=order("select_winner"),
+    message:
+        "{wildcards.dataset}: select"
+    shell:
+        RUN_SCRIPT
+
+
+rule refit_winner:
+    input:
+        "results/{dataset}/corpus/rows.json",
+        "results/{dataset}/baseline/refitted.json",
+        rules.split_rows.output,
+        rules.select_winner.output,
+        winner_inputs,
+    output:
+        multiext("results/{dataset}/", "model.npz", "metrics.json"),
+        multiext("results/{dataset}/selected/", "weights.tsv", "weights.json", "refitted.npz"),
+        each_part("results/{dataset}/selected/{part}.confusion.tsv"),
+        each_part("results/{dataset}/selected/{part}.predictions.tsv"),
+    log:
+        "results/{dataset}/logs/refit.log",
+    threads: lambda wildcards: needs.threads(plan(wildcards))
+    resources:
+        mem_mb=lambda wildcards: needs.training_mb(plan(wildcards)),
+    params:
+        order=order("refit_winner"),
+    message:
+        "{wildcards.dataset}: refit and test the winner"
+    shell:
+        RUN_SCRIPT
+
+
+rule study_winner:
+    input:
+        rules.split_rows.output,
+        rules.select_winner.output,
+        winner_inputs,
+    output:
+        multiext("results/{dataset}/selected/", "suspect_labels.tsv", "study.json"),
+    log:
+        "results/{dataset}/logs/study.log",
+    threads: lambda wildcards: needs.threads(plan(wildcards))
+    resources:
+        mem_mb=lambda wildcards: needs.training_mb(plan(wildcards)),
+    params:
+        order=order("study_winner"),
+    message:
+        "{wildcards.dataset}: learning curve and suspect labels"
+    shell:
+        RUN_SCRIPT
+
+
+rule label_file:
+    input:
+        "results/{dataset}/model.npz",
+        rules.read_unlabelled.output,
+    output:
+        multiext("results/{dataset}/", "predictions.csv", "submission.csv", "predictions.txt"),
+    log:
+        "results/{dataset}/logs/predict.log",
+    threads: lambda wildcards: needs.threads(plan(wildcards))
+    resources:
+        mem_mb=lambda wildcards: needs.streaming_mb(plan(wildcards)),
+    params:
+        order=order("label_file"),
+    message:
+        "{wildcards.dataset}: predict"
+    shell:
+        RUN_SCRIPT

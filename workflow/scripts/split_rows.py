@@ -1,0 +1,14 @@
+"""Shuffles, splits and audits."""
+
+from textsweep.files.folder import Folder
+from textsweep.model.model import load
+from textsweep.reading.identity import Seen
+from textsweep.settings.data import Split
+from textsweep.splitting.split_job import write_split
+
+
+def main(results: Folder, split: Split, seed: int, starts: list[str]) -> None:
+    seen = Seen()
+    for start in starts:
+        seen |= load(start).seen
+    write_split(results.subfolder("corpus"), split, seed, seen, results.subfolder("split"))
