@@ -7,7 +7,9 @@ from textsweep.errors import InputError
 TEXT_CHARS = 10_000_000
 RECORD_BYTES = 6 * TEXT_CHARS + 10_000  # a row of a file: JSON may spend six bytes on a character
 LABEL_CHARS = 1_000
-CLASSES = 2_000
+CLASSES = 50_000
+FEW_CLASSES = 200  # beyond that, weights are pruned and a text keeps only its highest scores
+SHORTLIST = 32
 JSON_DEPTH = 100
 JSON_DOCUMENT_BYTES = 10**9  # of a .json file that is one object, and so cannot stream
 UNPACKED_BYTES = 100 * 10**9

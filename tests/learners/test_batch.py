@@ -136,7 +136,7 @@ def test_a_sweep_too_large_for_memory_names_the_online_learners(monkeypatch):
     monkeypatch.setattr(memory, "available_mb", lambda: 4000)
     shapes = [
         memory.Shape(
-            rows=5_000_000, cross_validated_rows=0, columns=4, listed=4, width=1_000_000, entries=10**9
+            rows=5_000_000, cross_validated_rows=0, classes=4, shortlist=None, width=1_000_000, entries=10**9
         )
     ]
     memory.check_memory("s", Sweep(features=[], learner="perceptron", params={}, grid={}), shapes)
@@ -146,7 +146,7 @@ def test_a_sweep_too_large_for_memory_names_the_online_learners(monkeypatch):
 
 def test_the_memory_estimate_holds_the_scores_of_every_point():
     shapes = [
-        memory.Shape(rows=9000, cross_validated_rows=8000, columns=100, listed=100, width=10, entries=10)
+        memory.Shape(rows=9000, cross_validated_rows=8000, classes=100, shortlist=None, width=10, entries=10)
     ]
     one, many = (
         Sweep(features=[], learner="svm", params={}, grid={"C": [1] * points}) for points in (1, 1001)

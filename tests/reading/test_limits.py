@@ -24,7 +24,7 @@ def long_label(folder):
 
 
 def many_classes(folder):
-    write_csv(folder / "a.csv", [("text", number // 2) for number in range(100_000)])
+    write_csv(folder / "a.csv", [("text", number // 2) for number in range(100_002)])
     return "a.csv"
 
 
@@ -57,7 +57,7 @@ def gzip_bomb(folder):
         (long_text, "limit of 10,000,000 characters"),
         (endless_line, "limit of 10,000,000 characters"),
         (long_label, "limit of 1,000 characters"),
-        (many_classes, "limit of 2,000 distinct values"),
+        (many_classes, "limit of 50,000 distinct values"),
         (deep_json, "limit of 100"),
         (zip_bomb, "limit of 200 times its size"),
         (gzip_bomb, "limit of 200 times its size"),

@@ -1,5 +1,7 @@
 import re
 
+from snakemake.exceptions import IncompleteCheckpointException
+
 from textsweep.learners.memory import available_mb
 from textsweep.project import resources as needs
 from textsweep.project.run import Run
@@ -64,18 +66,6 @@ def online_sweeps(folder):
     return names_where("sweeps", folder, lambda sweep: sweep.method.online)
 
 
-def sweep_inputs(wildcards):
-    own = plan(wildcards)
-    sweep = own.dataset.sweeps[wildcards.sweep]
-    return feature_files(own, sweep.features) + own.made_here([sweep.start_from])
-
-
-def winner_inputs(wildcards):
-    """Any sweep may have won."""
-    own = plan(wildcards)
-    return feature_files(own, own.dataset.features) + own.made_here(own.starts)
-
-
 def sweep_files(own, name):
     is_online = own.dataset.sweeps[name].method.online
     if name == BASELINE:
@@ -94,26 +84,52 @@ def sweep_plots(own, name):
     return outputs([maker], dataset=own.name, sweep=name)
 
 
+def split_files(name=None):
+    """An input that makes Snakemake plan a job anew once the data set is split."""
+    return lambda wildcards: checkpoints.split_rows.get(dataset=name or wildcards.dataset).output
+
+
+def sweeps_to_run(own):
+    """Until the split is there, all of them, so that a dry run shows what may happen."""
+    try:
+        [size] = [file for file in split_files(own.name)(None) if file.endswith("size.json")]
+    except IncompleteCheckpointException:
+        return list(own.dataset.sweeps)
+    return run.sweeps_that_fit(own, size)
+
+
 def for_each_sweep(files):
     return lambda wildcards: [
-        file for name in plan(wildcards).dataset.sweeps for file in files(plan(wildcards), name)
+        file for name in sweeps_to_run(plan(wildcards)) for file in files(plan(wildcards), name)
     ]
+
+
+def training_files(own, name):
+    """What a sweep learns from."""
+    sweep = own.dataset.sweeps[name]
+    return feature_files(own, sweep.features) + own.made_here([sweep.start_from])
+
+
+def baseline_figures(own, name):
+    return [file for file in sweep_files(own, name) if file.endswith("refitted.json")]
 
 
 def all_results(own):
-    makers = [rules.read_source, rules.split_rows, rules.select_winner, rules.refit_winner]
-    makers += [rules.study_winner, rules.plot_model, rules.write_report]
+    sweeps = sweeps_to_run(own)
+    makers = [rules.read_source, rules.select_winner, rules.refit_winner, rules.study_winner]
+    makers += [rules.plot_model, rules.write_report]
     makers += [rules.read_unlabelled, rules.label_file] if own.dataset.predict else []
-    files = outputs(makers, dataset=own.name, model=[BASELINE, SELECTED]) + feature_files(
-        own, own.dataset.features
-    )
+    files = outputs(makers, dataset=own.name, model=[SELECTED] + [BASELINE] * (BASELINE in sweeps))
     return files + [
-        file for name in own.dataset.sweeps for file in sweep_files(own, name) + sweep_plots(own, name)
+        file
+        for name in sweeps
+        for kind in (training_files, sweep_files, sweep_plots)
+        for file in kind(own, name)
     ]
 
 
-def offline_results(wildcards):
-    return [file for own in run.offline() for file in all_results(own)]
+def result_inputs(own):
+    return [split_files(own.name), lambda wildcards: all_results(own)]
 
 
 wildcard_constraints:

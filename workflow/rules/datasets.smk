@@ -5,7 +5,7 @@ for own in [own for own in run.plans.values() if not workflow.is_rule(own.name)]
         name:
             own.name
         input:
-            all_results(own),
+            *result_inputs(own),
         localrule: True
         message:
             f"{own.name}: done"

@@ -64,7 +64,7 @@ rule plot_model:
 rule write_report:
     input:
         "results/{dataset}/corpus/checksums.json",
-        rules.split_rows.output,
+        split_files(),
         for_each_sweep(sweep_files),
         for_each_sweep(sweep_plots),
         rules.select_winner.output,

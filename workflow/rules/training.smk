@@ -6,7 +6,7 @@ BASELINE_FILES = [*SWEEP_FILES, *each_part("{part}.predictions.tsv"), "refitted.
 rule solve_sweep:
     input:
         rules.split_rows.output,
-        sweep_inputs,
+        lambda wildcards: training_files(plan(wildcards), wildcards.sweep),
     output:
         multiext("results/{dataset}/sweeps/{sweep}/", *SWEEP_FILES),
     log:
@@ -47,7 +47,7 @@ use rule solve_sweep as solve_online_baseline with:
 
 rule select_winner:
     input:
-        rules.split_rows.output,
+        split_files(),
         for_each_sweep(sweep_files),
     output:
         "results/{dataset}/leaderboard.tsv",
@@ -68,10 +68,10 @@ rule select_winner:
 rule refit_winner:
     input:
         "results/{dataset}/corpus/rows.json",
-        "results/{dataset}/baseline/refitted.json",
-        rules.split_rows.output,
+        for_each_sweep(baseline_figures),
+        split_files(),
         rules.select_winner.output,
-        winner_inputs,
+        for_each_sweep(training_files),
     output:
         multiext("results/{dataset}/", "model.npz", "metrics.json"),
         multiext("results/{dataset}/selected/", "weights.tsv", "weights.json", "refitted.npz"),
@@ -92,9 +92,9 @@ rule refit_winner:
 
 rule study_winner:
     input:
-        rules.split_rows.output,
+        split_files(),
         rules.select_winner.output,
-        winner_inputs,
+        for_each_sweep(training_files),
     output:
         multiext("results/{dataset}/selected/", "suspect_labels.tsv", "study.json"),
     log:

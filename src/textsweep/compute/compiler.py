@@ -9,16 +9,18 @@ from typing import Any
 from llvmlite import binding
 from numba import njit
 
+_INLINED = ("compute/simd.py", "learners/dual_descent.py")  # files whose kernels those of other files call
+
 
 def _cache_mark() -> str:
     """Goes into the names of cached kernels.
 
-    Numba watches only a kernel's own file, not what it inlines from simd.py. And it numbers the files of one kernel
+    Numba watches only a kernel's own file, not what it inlines from others. And it numbers the files of one kernel
     as they come, so nodes with different processors that share a cache could load each other's code.
     """
     processor = [binding.get_host_cpu_name(), binding.get_host_cpu_features().flatten()]
     processor += [os.environ.get(name, "") for name in ("NUMBA_CPU_NAME", "NUMBA_CPU_FEATURES")]
-    inlined = Path(__file__).with_name("simd.py").read_bytes()
+    inlined = b"".join((Path(__file__).parents[1] / name).read_bytes() for name in _INLINED)
     return f"_{zlib.crc32(inlined + repr(processor).encode()):08x}"
 
 

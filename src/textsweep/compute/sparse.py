@@ -36,6 +36,24 @@ class SparseRows:
         entries = np.repeat(mask, lengths)
         return SparseRows(offsets(lengths[mask]), self.indices[entries], self.data[entries], self.width)
 
+    def row(self, number: int) -> Array:
+        """The columns of one row."""
+        return self.indices[self.indptr[number] : self.indptr[number + 1]]
+
+    def column_sums(self) -> Array:
+        pieces = (
+            slice(start, start + 2**22) for start in range(0, len(self.data), 2**22)
+        )  # bincount makes copies
+        return sum(
+            (np.bincount(self.indices[own], self.data[own], self.width) for own in pieces),
+            np.zeros(self.width),
+        )
+
+    def to_dense(self) -> Array:
+        dense = np.zeros((len(self), self.width), np.float32)
+        dense[np.repeat(np.arange(len(self)), np.diff(self.indptr)), self.indices] = self.data
+        return dense
+
     def between(self, start: int, stop: int) -> "SparseRows":
         """Consecutive rows, without a copy."""
         indptr = self.indptr[start : stop + 1]

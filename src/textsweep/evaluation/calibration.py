@@ -5,9 +5,11 @@ from collections.abc import Callable
 import numpy as np
 
 from textsweep.compute.sparse import Array
+from textsweep.model.sigmoid_head import sigmoid
 
 MOST_SCORES = 400_000  # a few numbers need no more
 _LEAST_SCALE = 1e-4  # for scores of unit spread
+_INTERCEPT_PRECISION = 4.0
 
 # From parameters to the loss, and to a function that gives its gradient and Hessian there.
 Objective = Callable[[Array], tuple[float, Callable[[], tuple[Array, Array]]]]
@@ -68,3 +70,44 @@ def softmax_scales(scores: Array, counts: Array, truth: Array) -> Array:
 def six_digits(value: float) -> float:
     """A fitted number as it is stored, so that the last bits of the arithmetic change no file."""
     return float(f"{value:.6g}")
+
+
+def logistic_scales(inputs: Array, is_true: Array, positive: int) -> Array:
+    """Platt's method: a scale for each row of inputs [inputs, entries], and last an intercept.
+
+    The first `positive` scales stay positive. Targets stop short of 0 and 1.
+    """
+    yes = int(is_true.sum())
+    wanted = np.where(is_true, (yes + 1) / (yes + 2), 1 / (len(is_true) - yes + 2))
+    mean, spread = inputs.mean(1, dtype=float), inputs.std(1, dtype=float)
+    spread[spread == 0] = 1
+    design = np.vstack([(inputs - mean[:, None]) / spread[:, None], np.ones(len(is_true))])
+    target = design @ wanted
+
+    def log_loss(parameters: Array) -> tuple[float, Callable[[], tuple[Array, Array]]]:
+        logits = parameters @ design
+        odds = np.exp(-np.abs(logits))
+
+        def derivatives() -> tuple[Array, Array]:
+            chances = np.where(logits > 0, 1, odds) / (1 + odds)
+            return design @ chances - target, (design * (odds / (1 + odds) ** 2)) @ design.T
+
+        return float(np.log1p(odds).sum() + logits.clip(0).sum() - parameters @ target), derivatives
+
+    is_bounded = np.arange(len(design)) < positive
+    start = np.append(is_bounded[:-1] / positive, np.log(wanted.mean() / (1 - wanted.mean())))
+    fitted = minimize(log_loss, start, np.where(is_bounded, _LEAST_SCALE, -np.inf))
+    scales = fitted[:-1] / spread
+    return np.append(scales, fitted[-1] - scales @ mean)
+
+
+def shrunk_intercepts(logits: Array, is_true: Array, numbers: Array, labels: int) -> Array:
+    """What to add to each label's logits. A normal prior holds that near 0 where few entries speak."""
+    intercepts, found = np.zeros(labels), np.bincount(numbers[is_true], minlength=labels)
+    for _ in range(4):  # steps of Newton's method
+        chances = sigmoid(logits + intercepts[numbers])
+        gradient = np.bincount(numbers, chances, labels) - found + _INTERCEPT_PRECISION * intercepts
+        intercepts -= (
+            gradient / (np.bincount(numbers, chances * (1 - chances), labels) + _INTERCEPT_PRECISION)
+        ).clip(-1, 1)
+    return intercepts

@@ -49,6 +49,11 @@ class UnreachableError(InputError):
 
 def choose_threshold(held: Outcome, units: Array, target: OperatingPoint) -> Choice:
     """The lowest threshold that assures the target. Failing that, of those that reach it, the one that assures most."""
+    if not (target.label or getattr(target, quality_name := held.trade_off_names[0])):
+        raise InputError(
+            f"operating_point: with these labels, ask for {{{quality_name}: {target.level}}}, "
+            f"or for one label's precision, as in {{precision: {target.level}, label: {held.classes[-1]}}}."
+        )
     label = target.label and held.classes[held.classes.number(target.label, "operating_point")]
     values, good = held.claims_of(label) if label else held.claims
     thresholds, passed, quality = trade_off(values, good)

@@ -37,6 +37,7 @@ class Outcome(ABC):
     """Figures are worked out as they are asked for."""
 
     headline: ClassVar[str]  # the name of the metric that a result is known by
+    class_noun: ClassVar[str]  # what people call its classes
     trade_off_names: ClassVar[tuple[str, str]]  # what a higher threshold buys, and what it costs
 
     scores: Scores

@@ -85,8 +85,8 @@ class FeatureFolder:
         shape = {
             "rows": len(split.targets),
             "cross_validated_rows": int(held_out_rows(split.folds).sum()) * (len(split.folds) > 1),
-            "columns": classes,
-            "listed": classes,
+            "classes": classes,
+            "shortlist": split.shortlist,
             "width": encoder.width,
             "entries": entries,
         }

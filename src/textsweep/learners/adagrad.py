@@ -8,6 +8,7 @@ from textsweep.compute.sparse import Array
 from textsweep.learners.online import Training, learn_pass, snapshots
 from textsweep.learners.problem import Fitted, Problem
 from textsweep.model.linear import Linear
+from textsweep.model.weights import as_dense
 from textsweep.settings.learners import OnlineLogistic
 
 _NEGLIGIBLE = 1e-3  # an error this small moves nothing, which spares most updates of later passes
@@ -62,9 +63,10 @@ def _train(problem: Problem, point: OnlineLogistic) -> Training:
     width, columns = problem.shape
     theta, memory = np.zeros((2, width + 1, columns), np.float32)
     if start := problem.start:
-        theta[:-1], theta[-1] = start.weights, start.bias
+        theta[:-1], theta[-1] = as_dense(start.weights), start.bias
         if start.memory is not None:
-            memory[:-1], memory[-1] = start.memory, start.memory.max(0, initial=0)
+            memory[:-1] = as_dense(start.memory)
+            memory[-1] = memory.max(0)
     state = problem.costs(point.class_weight), np.float32(point.learning_rate), theta, memory
 
     def current() -> Linear:

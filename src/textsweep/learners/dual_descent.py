@@ -13,14 +13,14 @@ from textsweep.compute.sparse import Array, SparseRows
 LANES = 16
 # The value of the constant feature. At 1, it ties all rows together, which doubles the passes needed.
 INTERCEPT_SCALING = 0.25
-_BIAS_SQUARED = np.float32(INTERCEPT_SCALING**2)
+BIAS_SQUARED = np.float32(INTERCEPT_SCALING**2)
 _MAX_EPOCHS = 1000
-_FAR = -1
+FAR = -1
 
 
 @kernel
-def _epoch(rows: tuple, order: Array, problem: tuple, state: tuple, unrest: Array) -> None:
-    """One visit to each row in `order`. Its unrest is its worst projected gradient, in tolerances, or _FAR.
+def visit_rows(rows: tuple, order: Array, problem: tuple, state: tuple, unrest: Array) -> None:
+    """One visit to each row in `order`. Its unrest is its worst projected gradient, in tolerances, or FAR.
 
     sign, ridge, curvature, alpha: [rows, lanes]. weights: [features, lanes]. stretch: [features] or empty.
     """
@@ -42,8 +42,8 @@ def _epoch(rows: tuple, order: Array, problem: tuple, state: tuple, unrest: Arra
             worst = max(worst, (abs(gradient) if old > 0 else -gradient) / tolerance[lane])
             near |= (gradient < np.float32(0.1)) | (old > 0)
             alpha[i, lane], step[lane] = new, (new - old) * sign[i, lane]
-            bias[lane] += step[lane] * _BIAS_SQUARED
-        unrest[i] = worst if near else _FAR
+            bias[lane] += step[lane] * BIAS_SQUARED
+        unrest[i] = worst if near else FAR
         if worst > 0 and len(stretch):
             for at in range(start, stop):
                 stretched[at - start] = data[at] * stretch[indices[at]]
@@ -66,10 +66,11 @@ def solve(
     tolerance: Array,
     squares: SparseRows,
     stretch: Array | None,
+    prior: Array | None,
     seed: int,
 ) -> tuple[Array, Array, Array]:
     """Per lane, minimizes sum(cost * max(0, 1 - sign * (x @ w + b))**2) plus half of
-    sum(w**2 / stretch) + (b / INTERCEPT_SCALING)**2.
+    sum((w - prior)**2 / stretch) + (b / INTERCEPT_SCALING)**2.
 
     sign, cost: [rows, lanes]. squares: the rows with each value squared. Returns w [features, lanes], b, and
     whether each lane has converged.
@@ -83,21 +84,23 @@ def solve(
     problem = (
         sign,
         ridge,
-        norms + _BIAS_SQUARED + ridge,
+        norms + BIAS_SQUARED + ridge,
         np.empty(0, np.float32) if stretch is None else stretch,
         tolerance,
     )
     weights, bias = _aligned_zeros(rows.width, lanes + spare), np.zeros(lanes + spare, np.float32)
+    if prior is not None:
+        weights[:] = np.pad(prior, [(0, 0), (0, spare)], "edge")
     state = np.zeros_like(sign), weights, bias, np.empty(np.diff(rows.indptr).max(), np.float32)
 
     random, unrest = np.random.default_rng(seed), np.zeros(len(rows), np.float32)
 
     def visit(chosen: Array) -> None:
-        _epoch(rows.arrays, random.permutation(chosen), problem, state, unrest)
+        visit_rows(rows.arrays, random.permutation(chosen), problem, state, unrest)
 
     for _ in range(_MAX_EPOCHS):
         # Rows far beyond the margin in every lane are left out until the rest has settled, then checked again.
-        visit(chosen := np.flatnonzero(unrest != _FAR))
+        visit(chosen := np.flatnonzero(unrest != FAR))
         if unrest.max() <= 1:
             if len(chosen) == len(rows):
                 return weights[:, :lanes], bias[:lanes], np.ones(lanes, bool)

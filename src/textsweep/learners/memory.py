@@ -20,8 +20,8 @@ class Shape:
 
     rows: int
     cross_validated_rows: int
-    columns: int  # of weights
-    listed: int  # scores kept for each row
+    classes: int
+    shortlist: int | None
     width: int
     entries: int
 
@@ -31,12 +31,27 @@ def read_shapes(results: Folder, sweep: Sweep) -> list[Shape]:
 
 
 def needed_mb(sweep: Sweep, shapes: list[Shape]) -> int:
-    first = shapes[0]
-    weights = 4 * sum(shape.width for shape in shapes) * first.columns
-    matrix = 0 if sweep.method.streams else 16 * sum(shape.entries for shape in shapes) + 400 * first.rows
-    best_scores = (60 + 16 * first.listed) * first.rows
-    every_points_scores = 4 * len(sweep.points()) * first.cross_validated_rows * first.listed
-    return IDLE_MB + (sweep.method.copies * weights + matrix + best_scores + every_points_scores) // 10**6
+    first, learner = shapes[0], sweep.method
+    is_sparse = bool(first.shortlist and learner.sparse_function)
+    if is_sparse:
+        weights = 16 * min(len(sweep.points()) + 1, 17) * (1000 * first.classes + 10 * first.rows)
+    else:
+        weights = (
+            4
+            * learner.copies
+            * sum(shape.width for shape in shapes)
+            * (1 if first.classes == 2 else first.classes)
+        )
+    matrix = (
+        0
+        if learner.streams and not is_sparse
+        else 16 * sum(shape.entries for shape in shapes) + 400 * first.rows
+    )
+    score_bytes = 8 * first.shortlist if first.shortlist else 4 * first.classes  # of a row
+    scores = (60 + 4 * score_bytes) * first.rows + len(
+        sweep.points()
+    ) * first.cross_validated_rows * score_bytes
+    return IDLE_MB + (weights + matrix + scores) // 10**6
 
 
 def available_mb() -> int:

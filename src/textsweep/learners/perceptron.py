@@ -8,6 +8,7 @@ from textsweep.compute.sparse import Array
 from textsweep.learners.online import Training, learn_pass, snapshots
 from textsweep.learners.problem import Fitted, Problem
 from textsweep.model.linear import Linear
+from textsweep.model.weights import as_dense
 from textsweep.settings.learners import AveragedPerceptron, Perceptron
 
 
@@ -85,7 +86,7 @@ def _averaged(problem: Problem, point: AveragedPerceptron) -> Training:
     start = problem.start or Linear(
         np.zeros(problem.shape, np.float32), np.zeros(problem.shape[1], np.float32)
     )
-    weights, bias = start.weights.copy(), start.bias.copy()
+    weights, bias = as_dense(start.weights).copy(), start.bias.copy()
     costs = problem.costs(point.class_weight)
     lag, clock = np.zeros((problem.width + 1, len(bias))), np.zeros(1)
 

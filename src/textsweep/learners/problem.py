@@ -33,6 +33,7 @@ class Loss:
         bool  # whether a row has one column, as under a softmax; otherwise each is a yes or no of its own
     )
     costs: Callable[[ClassWeight], Costs]
+    names: Sequence[str] = ()  # words that hint at each column, if the task takes such hints
 
     @property
     def columns(self) -> int:
@@ -56,6 +57,8 @@ class Problem:
     seed: int
     start: Linear | None = None
     row_weights: Array | None = None
+    names: Callable[[], SparseRows] | None = None  # the features of the loss's names, a row for each column
+    is_sparse: bool = False  # with many classes, the weights are to be pruned
 
     @property
     def shape(self) -> tuple[int, int]:

@@ -9,6 +9,7 @@ import numpy as np
 from textsweep.compute.parallel import batched, map_ordered
 from textsweep.compute.sparse import Array
 from textsweep.learners.dual_descent import LANES, solve
+from textsweep.learners.label_names import name_priors
 from textsweep.learners.naive_bayes import feature_totals
 from textsweep.learners.problem import Fitted, Problem, linear, paths
 from textsweep.settings.learners import NbSvm, Svm
@@ -45,8 +46,14 @@ def _solve(
     cost = np.hstack([weight * np.float64(point.C) for point in points])
     tolerance = np.repeat([point.tol for point in points], len(columns))
     scale = stretch(columns[0]) if stretch else None
+    priors = name_priors(problem, points[0])
+    prior = (
+        None
+        if priors is None
+        else np.tile(priors.between(columns[0], columns[-1] + 1).to_dense().T, len(points))
+    )
     weights, bias, converged = solve(
-        problem.rows, sign, cost, tolerance, problem.squares, scale, problem.seed
+        problem.rows, sign, cost, tolerance, problem.squares, scale, prior, problem.seed
     )
     shape = len(points), len(columns)
     return (

@@ -17,11 +17,12 @@ from textsweep.files.atomic import write_arrays
 from textsweep.model.head import Head, Threshold
 from textsweep.model.linear import LinearScorer
 from textsweep.model.provenance import Provenance
+from textsweep.model.sigmoid_head import FIELDS, SigmoidHead
 from textsweep.model.softmax_head import SoftmaxHead
 from textsweep.reading.classes import Classes
 from textsweep.reading.identity import Seen
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 @dataclass(repr=False, eq=False)
@@ -36,7 +37,12 @@ class Contents:
 
 
 def head_fields(head: Head) -> dict[str, object]:
-    return {"classes": head.classes, "threshold": head.threshold and asdict(head.threshold), **head.fields()}
+    return {
+        "task": head.task,
+        "classes": head.classes,
+        "threshold": head.threshold and asdict(head.threshold),
+        **head.fields(),
+    }
 
 
 def restore_head(fields: Any) -> Head:
@@ -44,12 +50,16 @@ def restore_head(fields: Any) -> Head:
     threshold = fields["threshold"] and Threshold(**fields["threshold"])
     if len(classes) < 2 or (threshold and threshold.label not in [None, *classes]):
         raise ValueError("header")
+    if fields.get("task") == SigmoidHead.task:
+        numbers = {name: fields[name] for name in FIELDS}
+        return SigmoidHead(classes, **numbers, threshold=threshold)
     return SoftmaxHead(classes, float(fields["temperature"]), threshold)
 
 
 def write_model(model: Contents, path: Path) -> None:
     header = head_fields(model.head) | {
         "features": list(model.scorer.encoders),
+        "shortlist": model.shortlist,
         "about": asdict(model.provenance),
     }
     arrays = {
@@ -96,4 +106,6 @@ def _restore(path: str | Path, arrays: Mapping[str, Array]) -> Contents:
     head = restore_head(header)
     scorer = LinearScorer.restore(arrays, header["features"], head.classes, head.columns)
     seen = Seen(*(np.ravel(arrays.get(name, [])).astype(np.uint64) for name in ("seen", "seen_templates")))
-    return Contents(scorer, head, Provenance.from_json(header["about"]), seen)
+    if (shortlist := header.get("shortlist")) is not None and shortlist not in range(2, len(head.classes)):
+        raise ValueError("shortlist")
+    return Contents(scorer, head, Provenance.from_json(header["about"]), seen, shortlist)

@@ -3,14 +3,24 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from textsweep.compute.simd import has_column_below, join, product
 from textsweep.compute.sparse import Array, SparseRows
+from textsweep.compute.sparse_weights import sparse_product, transposed
 from textsweep.features.encoder import Encoder, pack_encoder, unpack_encoder
 from textsweep.model.scorer import Share
+from textsweep.model.weights import (
+    Weights,
+    finite_floats,
+    of_features,
+    pack_weights,
+    scaled_sum,
+    unpack_weights,
+)
 from textsweep.reading.classes import Classes
 
 BIAS = "‹bias›"
@@ -28,9 +38,9 @@ class Pass(NamedTuple):
 class Linear:
     """What a learner returns."""
 
-    weights: Array  # float32 [features, columns]
+    weights: Weights
     bias: Array  # float32 [columns]
-    memory: Array | None = None  # like the weights: what an online learner needs to go on
+    memory: Weights | None = None  # like the weights: what an online learner needs to go on
     passes: tuple[Pass, ...] = ()
     converged: bool = True  # false where a solver gave up before it met its tolerance
 
@@ -55,7 +65,10 @@ class LinearScorer:
 
     def score(self, rows: SparseRows) -> Array:
         """[rows, classes]. Training, evaluation and prediction all come through here."""
-        return per_class(product(rows, self.linear.weights) + self.linear.bias, len(self.classes))
+        weights = self.linear.weights
+        scores = sparse_product(rows, weights) if isinstance(weights, SparseRows) else product(rows, weights)
+        scores += self.linear.bias
+        return per_class(scores, len(self.classes))
 
     def score_texts(self, texts: Sequence[str]) -> tuple[Array, Array]:
         parts, known = [], np.zeros(len(texts), bool)
@@ -66,11 +79,17 @@ class LinearScorer:
 
     def of_class(self, number: int) -> tuple[Array, Array]:
         """The features that have a weight for that class, and those weights."""
-        signed_columns = per_class(np.arange(1, len(self.linear.bias) + 1), len(self.classes))
-        weights = self.linear.weights[:, abs(signed_columns[number]) - 1] * np.sign(
-            signed_columns[number], dtype="f4"
-        )
-        return np.arange(len(weights)), weights
+        signed = int(per_class(np.arange(1, len(self.linear.bias) + 1), len(self.classes))[number])
+        column, sign = abs(signed) - 1, np.float32(np.sign(signed))
+        if isinstance(self.linear.weights, SparseRows):
+            own = self._by_column.between(column, column + 1)
+            return own.indices, sign * own.data
+        return np.arange(len(self.linear.weights)), sign * self.linear.weights[:, column]
+
+    @cached_property
+    def _by_column(self) -> SparseRows:
+        assert isinstance(self.linear.weights, SparseRows)
+        return transposed(self.linear.weights)
 
     def shares(self, text: str, number: int) -> list[Share]:
         """Features of one name, as from two feature sets, make one share."""
@@ -93,9 +112,9 @@ class LinearScorer:
         return [Share(name, share, sorted(spans[name])) for name, share in shares.items()]
 
     def arrays(self) -> dict[str, Array]:
-        arrays = {"weights": self.linear.weights, "bias": self.linear.bias}
+        arrays = pack_weights("weights", self.linear.weights) | {"bias": self.linear.bias}
         if self.linear.memory is not None:
-            arrays["memory"] = self.linear.memory
+            arrays |= pack_weights("memory", self.linear.memory)
         for number, encoder in enumerate(self.encoders.values()):
             arrays |= pack_encoder(encoder, f"features.{number}.")
         return arrays
@@ -111,18 +130,11 @@ class LinearScorer:
         shape = sum(encoder.width for encoder in encoders.values()), columns
         if not encoders:
             raise ValueError("features")
-        memory = finite_floats(arrays, "memory", shape) if "memory" in arrays else None
+        memory = unpack_weights(arrays, "memory", shape) if "memory" in arrays else None
         linear = Linear(
-            finite_floats(arrays, "weights", shape), finite_floats(arrays, "bias", (columns,)), memory
+            unpack_weights(arrays, "weights", shape), finite_floats(arrays, "bias", (columns,)), memory
         )
         return cls(encoders, classes, linear)
-
-
-def finite_floats(arrays: Mapping[str, Array], name: str, shape: tuple[int, ...]) -> Array:
-    array = np.ascontiguousarray(arrays[name], np.float32)
-    if array.shape != shape or not np.isfinite(array).all():
-        raise ValueError(name)
-    return array
 
 
 def fold_into_one(members: Iterable[tuple[float, LinearScorer]]) -> LinearScorer:
@@ -134,10 +146,16 @@ def fold_into_one(members: Iterable[tuple[float, LinearScorer]]) -> LinearScorer
     bias = np.sum(
         [np.float32(scale) * own.linear.bias for scale, own in zip(scales, scorers, strict=True)], 0
     )
-    weights = np.zeros((sum(encoder.width for encoder in encoders.values()), len(bias)), np.float32)
+    ends = np.cumsum([0, *(encoder.width for encoder in encoders.values())]).tolist()
+    first_feature = dict(zip(encoders, ends, strict=False))
+    pieces = [
+        (scale, first_feature[name], of_features(scorer.linear.weights, span))
+        for scale, scorer in zip(scales, scorers, strict=True)
+        for name, span in scorer.spans().items()
+    ]
     converged = all(scorer.linear.converged for scorer in scorers)
-    blend = LinearScorer(encoders, scorers[0].classes, Linear(weights, bias, converged=converged))
-    for scale, scorer in zip(scales, scorers, strict=True):
-        for name, span in scorer.spans().items():
-            weights[blend.spans()[name]] += np.float32(scale) * scorer.linear.weights[span]
-    return blend
+    return LinearScorer(
+        encoders,
+        scorers[0].classes,
+        Linear(scaled_sum(pieces, (ends[-1], len(bias))), bias, converged=converged),
+    )

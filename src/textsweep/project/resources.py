@@ -6,6 +6,7 @@ from pathlib import Path
 
 from textsweep.files.folder import Folder
 from textsweep.learners.memory import IDLE_MB, needed_mb, read_shapes
+from textsweep.learners.work import Size, left_out
 from textsweep.project.plan import Plan
 from textsweep.settings.features import Bow, Embedding
 
@@ -51,8 +52,9 @@ def streaming_mb(plan: Plan, features: str | None = None) -> int:
 
 def training_mb(plan: Plan, *names: str) -> int:
     """For the named sweeps, or else for whichever wins."""
-    sweeps = [plan.dataset.sweeps[name] for name in names or plan.dataset.sweeps]
     try:
+        unfit = left_out(plan.dataset.sweeps, Size.read(Path(plan.folder, "split/size.json")))
+        sweeps = [plan.dataset.sweeps[name] for name in names or plan.dataset.sweeps.keys() - unfit]
         most = max(needed_mb(sweep, read_shapes(Folder(Path(plan.folder)), sweep)) for sweep in sweeps)
     except FileNotFoundError:
         return IDLE_MB

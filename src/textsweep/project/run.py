@@ -11,6 +11,7 @@ from filelock import FileLock, Timeout
 
 from textsweep.errors import InputError
 from textsweep.files import logs
+from textsweep.learners.work import Size, left_out, left_out_sentence
 from textsweep.project import preloader
 from textsweep.project.orders import STATE, plan_variable, write_order
 from textsweep.project.plan import Plan
@@ -49,17 +50,32 @@ class Run:
             _stop(
                 f"{error.filename or STATE}: {error.strerror}. Run in a folder that you can write to, with free space."
             )
+        self._told: set[str] = set()
         os.environ["TEXTSWEEP_PYTHON"] = sys.executable
         self._began, self._lock = time.time(), FileLock(".snakemake/textsweep-lock")
 
+    @property
     def offline(self) -> list[Plan]:
-        """The data sets that need no download. Says how to get the others, once."""
+        """The data sets that need no download."""
+        return [plan for plan in self.plans.values() if not plan.needs_network]
+
+    def say_what_is_absent(self) -> list[str]:
+        """Says how to get the others, once. It is an input of `all`, so that only a run of everything says it."""
         while self._absent:
             name = self._absent.pop(0)
             say(
                 f"{name} is left out, as its file is not here. To download and run it: snakemake --cores 4 {name}"
             )
-        return [plan for plan in self.plans.values() if not plan.needs_network]
+        return []
+
+    def sweeps_that_fit(self, plan: Plan, size_file: str) -> list[str]:
+        """Once the data set is split. Says which are left out, once."""
+        size = Size.read(Path(size_file))
+        names = left_out(plan.dataset.sweeps, size)
+        if names and plan.name not in self._told:
+            self._told.add(plan.name)
+            say(f"{plan.name}: {left_out_sentence(names, size)}")
+        return [name for name in plan.dataset.sweeps if name not in names]
 
     def start(self) -> None:
         try:

@@ -8,6 +8,7 @@ from typing import Self
 
 import numpy as np
 
+from textsweep import limits
 from textsweep.compute.sparse import Array, entries_of, offsets
 from textsweep.reading.classes import Classes
 
@@ -80,3 +81,11 @@ class Targets:
         factors = np.uint64(0x9E3779B97F4A7C15) ** position.astype(np.uint64)
         np.add.at(keys, self.row_of_entry, (self.indices + 1).astype(np.uint64) * factors)
         return keys
+
+
+def shortlist_length(learned: Targets) -> int | None:
+    """With many classes, how many of a text's scores are kept. None with few, where all are."""
+    if np.count_nonzero(learned.counts) <= limits.FEW_CLASSES:
+        return None
+    usual_labels = int(np.quantile(np.diff(learned.indptr), 0.99))
+    return min(max(limits.SHORTLIST, 3 * usual_labels), limits.FEW_CLASSES)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from textsweep.errors import listing
+from textsweep.learners.work import Size, left_out, left_out_sentence
 from textsweep.report.names import model_name
 from textsweep.report.results import Results
 from textsweep.report.sections import sections_of
@@ -119,6 +120,12 @@ def _data_faults(results: Results) -> Iterator[str]:
         yield f"Identical texts carry different labels in {conflicts:,} cases."
     if (dropped := rows.without_label + rows.without_text) > 0.02 * rows.kept:
         yield f"{dropped:,} rows were left out for lack of a label or a text."
+
+
+def left_out_sweeps(results: Results) -> str | None:
+    size = Size.read(results.folder / "split/size.json")
+    names = left_out(results.dataset.sweeps, size)
+    return left_out_sentence(names, size) if names else None
 
 
 def without_copies(results: Results) -> str | None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from textsweep.files.folder import Folder
-from textsweep.report.findings import findings, operating_point, without_copies
+from textsweep.report.findings import findings, left_out_sweeps, operating_point, without_copies
 from textsweep.report.names import display, model_name, shortened, with_interval
 from textsweep.report.results import Results
 
@@ -16,7 +16,7 @@ def summary(results: Results) -> Iterator[str]:
     metrics, test, classes = results.metrics, results.metrics["test"], len(results.split.targets.classes)
     macro_f1 = with_interval(test["macro_f1"], test["macro_f1_interval"])
     rivals = {"baseline": metrics["baseline"], "majority class": metrics["majority"]}
-    yield f"{results.folder.path.name}: rows {results.accounting}; {classes:,} classes"
+    yield f"{results.folder.path.name}: rows {results.accounting}; {classes:,} {results.test.class_noun}"
     yield _line("winner", model_name(results.winner.members))
     yield _line("test", f"{results.headline_name} {results.with_interval(test)}, macro F1 {macro_f1}")
     if copies := without_copies(results):
@@ -24,7 +24,9 @@ def summary(results: Results) -> Iterator[str]:
     yield _line(
         "against", ", ".join(f"{name} {results.headline(own):.3f}" for name, own in rivals.items() if own)
     )
-    for sentence in filter(None, [*findings(results)[:_NOTES], operating_point(results)]):
+    for sentence in filter(
+        None, [*findings(results)[:_NOTES], operating_point(results), left_out_sweeps(results)]
+    ):
         yield _line("note", sentence)
     yield _line("see", f"{results.folder.path}/report.html")
 

@@ -148,17 +148,18 @@ class OperatingPoint:
     label: Name | None = None
 
     def __post_init__(self) -> None:
-        if (self.accuracy is None) == (self.precision is None) or (self.precision is None) != (
-            self.label is None
-        ):
-            raise ValueError("Write either {accuracy: 0.95} or {precision: 0.99, label: spam}.")
+        if (self.accuracy is None) == (self.precision is None) or (self.accuracy and self.label):
+            raise ValueError(
+                "Write {accuracy: 0.95}, {precision: 0.99, label: spam}, or {precision: 0.9} for tags."
+            )
 
     @property
     def level(self) -> float:
         return self.accuracy or self.precision or 0.0
 
     def __str__(self) -> str:
-        return f"{self.level:.1%} " + ("accuracy" if self.label is None else f"precision on {self.label!r}")
+        label = f" on {self.label!r}" if self.label else ""
+        return f"{self.level:.1%} {'accuracy' if self.accuracy else 'precision'}{label}"
 
 
 @settings

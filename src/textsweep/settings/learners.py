@@ -28,6 +28,7 @@ class Logistic(Weighted):
 class Svm(Weighted):
     C: Positive = 1.0
     tol: Positive = 0.2
+    name_weight: Annotated[float, Interval(ge=0)] = 2.5
 
 
 @settings
@@ -69,6 +70,9 @@ class Learner:
     counts_once: bool = False  # needs one look at the rows
     needs_counts: bool = False  # takes no negative feature values
     copies: int = 4  # of the weights, held in memory at once
+    sparse_function: str | None = None  # for many classes, if it has one whose work does not grow with them
+    work: float = 8  # otherwise, about the nanoseconds that a byte of text and a class take: for a fit,
+    work_per_point: float = 2  # and for each point of its grid
     grid: dict[str, list[Any]] = field(default_factory=dict)  # swept unless the user sets them
 
     @property
@@ -79,17 +83,24 @@ class Learner:
 _TEN_PASSES: dict[str, list[Any]] = {"passes": list(range(1, 11))}
 
 LEARNERS = {
-    "logistic": Learner("logistic.fit", Logistic, copies=14),
-    "svm": Learner("svm.fit", Svm, copies=19),
-    "nb_svm": Learner("svm.fit", NbSvm, needs_counts=True, copies=21),
-    "naive_bayes": Learner("naive_bayes.fit", NaiveBayes, counts_once=True, needs_counts=True, copies=8),
+    "logistic": Learner("logistic.fit", Logistic, copies=14, work=15, work_per_point=1.5),
+    "svm": Learner("svm.fit", Svm, copies=19, sparse_function="sampled_svm.fit"),
+    "nb_svm": Learner("svm.fit", NbSvm, needs_counts=True, copies=21, sparse_function="sampled_svm.fit"),
+    "naive_bayes": Learner(
+        "naive_bayes.fit",
+        NaiveBayes,
+        counts_once=True,
+        needs_counts=True,
+        copies=8,
+        sparse_function="sparse_bayes.fit",
+    ),
     "perceptron": Learner("perceptron.fit_classic", Perceptron, online=True),
     "averaged_perceptron": Learner(
         "perceptron.fit_averaged", AveragedPerceptron, True, copies=8, grid=_TEN_PASSES
     ),
     "online_logistic": Learner("adagrad.fit", OnlineLogistic, online=True, copies=6, grid=_TEN_PASSES),
 }
-SCIKIT_LEARN = Learner("scikit.fit", dict, copies=8)
+SCIKIT_LEARN = Learner("scikit.fit", dict, copies=8, work=0, work_per_point=4)
 
 
 @settings

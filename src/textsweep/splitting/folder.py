@@ -14,9 +14,11 @@ from textsweep.files.atomic import read_json, read_lines, write_arrays, write_js
 from textsweep.files.folder import Folder
 from textsweep.reading.classes import Classes
 from textsweep.reading.identity import Identities
-from textsweep.reading.targets import Targets
+from textsweep.reading.targets import Targets, shortlist_length
 from textsweep.settings.data import PARTS, SplitBy
 from textsweep.splitting.assignment import Fold, held_out_folds
+
+_TRAIN_SAMPLE = 20_000
 
 
 @dataclass(frozen=True)
@@ -65,8 +67,15 @@ class SplitFolder:
 
     @cached_property
     def reported(self) -> dict[str, Array]:
-        """The rows that each part's figures are measured on."""
-        return {name: self.mask(name) for name in PARTS}
+        """The rows that each part's figures are measured on. With many classes, a sample stands in for train."""
+        masks = {name: self.mask(name) for name in PARTS}
+        if self.shortlist:
+            masks["train"][_TRAIN_SAMPLE:] = False
+        return masks
+
+    @cached_property
+    def shortlist(self) -> int | None:
+        return shortlist_length(self.targets[self.mask("train", "valid")])
 
     @cached_property
     def folds(self) -> list[Fold]:

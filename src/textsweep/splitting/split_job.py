@@ -60,6 +60,13 @@ def write_split(corpus: Folder, split: Split, seed: int, seen: Seen, folder: Fol
     )
     result.save()
     _write_texts(corpus, pool, pool.line[order], result)
+    known = result.mask("train", "valid")
+    size = {
+        "text_bytes": int(np.diff(pool.line_starts)[pool.line[order][known]].sum()),
+        "classes": int(np.count_nonzero(result.targets[known].counts)),
+        "folds": len(result.folds),
+    }
+    write_json(folder / "size.json", size)
     _write_audit(audit(dealer, chosen.part, seen), folder)
 
 

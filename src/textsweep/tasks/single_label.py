@@ -82,6 +82,7 @@ def majority(known: Targets, tested: Targets) -> Majority:
 
 class SingleLabelOutcome(Outcome):
     headline = "accuracy"
+    class_noun = "classes"
     trade_off_names = "accuracy", "coverage"
     head: SoftmaxHead
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, Self
 
 import numpy as np
@@ -16,7 +16,7 @@ from textsweep.features.folder import FeatureFolder
 from textsweep.files.folder import Folder
 from textsweep.reading.classes import Classes
 from textsweep.reading.identity import Identities
-from textsweep.reading.targets import Targets
+from textsweep.reading.targets import Targets, shortlist_length
 from textsweep.settings.data import PARTS, Part
 from textsweep.settings.features import FeatureSet
 from textsweep.splitting.dealing import shuffled
@@ -95,10 +95,9 @@ class Corpus:
     def classes(self) -> Classes:
         return self.targets.classes
 
-    @property
+    @cached_property
     def shortlist(self) -> int | None:
-        """How many scores are kept of each row, if not all."""
-        return None
+        return shortlist_length(self.targets[self.part != Part.TEST])
 
     def select(self, streams: Sequence[Iterable[Any]], rows: Array) -> Iterable[Any]:
         """The chosen rows of blocks that come as a stream per part."""

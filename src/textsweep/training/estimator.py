@@ -62,6 +62,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.string, tags.input_tags.two_d_array, tags.input_tags.one_d_array = True, False, True
+        tags.classifier_tags.multi_label = True
         return tags
 
     def fit(self, X: Iterable[str], y: Iterable[Any], sample_weight: Any = None) -> Self:

@@ -1,18 +1,22 @@
 """Fits the points of a sweep on some rows of a corpus, and scores other rows."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cache, partial
 from itertools import starmap
 
 import numpy as np
 
 from textsweep.compute.parallel import map_ordered
+from textsweep.compute.simd import join
 from textsweep.compute.sparse import Array, SparseRows
 from textsweep.errors import InputError, listing
+from textsweep.features.encoder import Encoder
 from textsweep.learners.problem import Problem
 from textsweep.learners.solve import solve
 from textsweep.model.linear import Linear, LinearScorer, per_class
 from textsweep.model.scores import Scores, most_rows
+from textsweep.model.weights import Weights, as_dense
 from textsweep.reading.classes import Classes
 from textsweep.settings.learners import Parameters, Sweep
 from textsweep.training.corpus import FittedFeatures
@@ -40,12 +44,18 @@ def fit_points(
         width=sum(encoder.width for encoder in encoders.values()),
         seed=corpus.seed,
         start=begun,
+        names=cache(partial(_encode, encoders, loss.names)) if any(loss.names) else None,
+        is_sparse=corpus.shortlist is not None,
         row_weights=None if corpus.row_weights is None else corpus.row_weights[features.fit],
     )
     # Unlike a generator, this holds on to no model while the next is made.
     return starmap(
         lambda index, own: (index, LinearScorer(encoders, classes, own)), solve(problem, sweep, points)
     )
+
+
+def _encode(encoders: dict[str, Encoder], texts: Sequence[str]) -> SparseRows:
+    return join([own.transform(own.tokenize(own.settings, texts)) for own in encoders.values()])
 
 
 def score_rows(scorer: LinearScorer, features: FittedFeatures, rows: Array) -> Scores:
@@ -87,9 +97,9 @@ def _carry_over(
         new_rows.append(places + width)
         width += features.encoders[name].width
 
-    def moved(values: Array, rows: Array, height: int) -> Array:
+    def moved(values: Weights, rows: Array, height: int) -> Array:
         wide = np.zeros((height, len(classes)), np.float32)
-        wide[np.ix_(rows, classes.numbers(start.classes))] = per_class(values, len(start.classes))
+        wide[np.ix_(rows, classes.numbers(start.classes))] = per_class(as_dense(values), len(start.classes))
         return np.ascontiguousarray(wide[:, -columns:])
 
     old, rows = start.linear, np.concatenate(new_rows)

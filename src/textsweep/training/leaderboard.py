@@ -21,6 +21,7 @@ def read_entries(results: Folder, sweep: str) -> list[Entry]:
 
 def select_winner(results: Folder, sweeps: dict[str, Sweep], select_by: str, blend: bool) -> None:
     split = SplitFolder.open(results.subfolder("split"))
+    sweeps = {name: own for name, own in sweeps.items() if f"{sweep_folder(name)}/points.json" in results}
     folders = {name: ModelFolder(results.subfolder(sweep_folder(name)), split) for name in sweeps}
     entries = [entry for name in sweeps for entry in read_entries(results, name)]
     # A model that goes on from another has that one's features, and so joins no blend.

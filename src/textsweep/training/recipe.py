@@ -65,5 +65,6 @@ class Recipe:
     def model(self, scorer: LinearScorer, rows: Array, reading: Reading) -> Model:
         """The model of a scorer that was fitted on these rows."""
         seen = (self.start.seen if self.start else Seen()).adding(self.corpus.identities[rows])
+        shortlist = self.corpus.shortlist if len(scorer.classes) > (self.corpus.shortlist or 0) else None
         provenance = Provenance(self.members, self.corpus.seed, reading)
-        return Model(scorer, self.head.for_classes(scorer.classes), provenance, seen, self.corpus.shortlist)
+        return Model(scorer, self.head.for_classes(scorer.classes), provenance, seen, shortlist)

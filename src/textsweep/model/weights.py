@@ -1,0 +1,64 @@
+"""A matrix of weights, dense or sparse, and its arrays in a model file."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from textsweep.compute.sparse import Array, SparseRows, offsets
+
+Weights = Array | SparseRows  # [features, columns] of float32; sparse where there are many classes
+
+
+def as_dense(weights: Weights) -> Array:
+    return weights.to_dense() if isinstance(weights, SparseRows) else weights
+
+
+def scaled_sum(pieces: Sequence[tuple[float, int, Weights]], shape: tuple[int, int]) -> Weights:
+    """Each piece is a scale, the first feature that it covers, and its weights."""
+    sparse = [(scale, first, own) for scale, first, own in pieces if isinstance(own, SparseRows)]
+    if not sparse:
+        total = np.zeros(shape, np.float32)
+        for scale, first, own in pieces:
+            total[first : first + len(own)] += np.float32(scale) * as_dense(own)
+        return total
+    features = [
+        np.repeat(np.arange(first, first + len(own)), np.diff(own.indptr)) for _, first, own in sparse
+    ]
+    cells = np.concatenate(features) * shape[1] + np.concatenate([own.indices for _, _, own in sparse])
+    cells, places = np.unique(cells, return_inverse=True)
+    sums = np.bincount(places, np.concatenate([np.float32(scale) * own.data for scale, _, own in sparse]))
+    indptr = offsets(np.bincount(cells // shape[1], minlength=shape[0]))
+    return SparseRows(indptr, (cells % shape[1]).astype(np.int32), sums.astype(np.float32), shape[1])
+
+
+def of_features(weights: Weights, span: slice) -> Weights:
+    return weights.between(span.start, span.stop) if isinstance(weights, SparseRows) else weights[span]
+
+
+def pack_weights(name: str, weights: Weights) -> dict[str, Array]:
+    if not isinstance(weights, SparseRows):
+        return {name: weights}
+    small = np.min_scalar_type(weights.width)
+    counts, columns = np.diff(weights.indptr).astype(small), weights.indices.astype(small)
+    return {name: weights.data, f"{name}.counts": counts, f"{name}.columns": columns}
+
+
+def unpack_weights(arrays: Mapping[str, Array], name: str, shape: tuple[int, int]) -> Weights:
+    if f"{name}.counts" not in arrays:
+        return finite_floats(arrays, name, shape)
+    counts, columns = arrays[f"{name}.counts"].astype(np.int64), arrays[f"{name}.columns"].astype(np.int32)
+    is_sound = counts.shape == shape[:1] and columns.shape == (counts.sum(),)
+    if not (
+        is_sound
+        and ((counts >= 0) & (counts <= shape[1])).all()
+        and ((columns >= 0) & (columns < shape[1])).all()
+    ):
+        raise ValueError(name)
+    return SparseRows(offsets(counts), columns, finite_floats(arrays, name, columns.shape), shape[1])
+
+
+def finite_floats(arrays: Mapping[str, Array], name: str, shape: tuple[int, ...]) -> Array:
+    array = np.ascontiguousarray(arrays[name], np.float32)
+    if array.shape != shape or not np.isfinite(array).all():
+        raise ValueError(name)
+    return array
