@@ -1,13 +1,21 @@
 PYTHON ?= python3
 BIN = .venv/bin
 
-.PHONY: run test lint bench
+QUICK_TESTS = tests/reading/test_reading.py tests/reading/test_exports.py tests/training/test_estimator.py \
+	tests/workflow/test_results.py
+
+.PHONY: run test test-lowest lint bench
 
 run: .venv/with-run
 	$(BIN)/snakemake --cores 4
 
 test: .venv/with-test $(if $(TEXTSWEEP_TEST_EMBEDDINGS),.venv/with-embeddings)
 	$(BIN)/pytest -n 2 --dist loadfile
+
+test-lowest: .venv/with-lint
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv/lowest
+	$(BIN)/uv pip install --quiet --python .venv/lowest --resolution lowest-direct --editable ".[test]"
+	.venv/lowest/bin/pytest -n 2 --dist loadfile $(QUICK_TESTS)
 
 lint: .venv/with-lint
 	$(BIN)/ruff check .

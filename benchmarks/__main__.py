@@ -1,4 +1,4 @@
-"""python -m benchmarks [SECTION...] prints a Markdown table. `accuracy` and `scale` run only when named."""
+"""python -m benchmarks [SECTION...] prints a Markdown table. The slow sections run only when named."""
 
 import os
 import sys
@@ -6,8 +6,8 @@ from importlib import import_module
 
 os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"  # the fastest for every peer too
 
-SPEED = ["reading", "features", "learners", "online", "workflow", "use"]
-SECTIONS = [*SPEED, "accuracy", "scale"]
+SPEED = ["reading", "features", "learners", "online", "several_labels", "workflow", "use"]
+SECTIONS = [*SPEED, "accuracy", "label_scores", "many_classes", "operating_points", "scale"]
 
 if not os.environ.get("TEXTSWEEP_DATA") or set(sys.argv[1:]) - set(SECTIONS):
     sys.exit(

@@ -1,7 +1,5 @@
 """Test accuracy with the shipped config. Peers get the same split, tune on valid, and refit on train and valid."""
 
-import json
-
 import fasttext
 import numpy as np
 from scipy.sparse import hstack
@@ -9,13 +7,10 @@ from sklearn.svm import LinearSVC
 
 from benchmarks import peers
 from benchmarks.data import DATASETS, FOLDER, Project
-from textsweep.settings.data import PARTS
-from textsweep.splitting.folder import SplitFolder
 
 EMBEDDING = {
     "embedding": {"features": ["ngrams", "minilm"], "learner": "svm", "grid": {"C": [0.125, 0.25, 0.5, 1]}}
 }
-TUNED = ["dim", "epoch", "lr", "minn", "maxn", "wordNgrams", "bucket", "minCount"]
 
 
 def scikit_learn(texts, labels, part, extra=None):
@@ -42,22 +37,15 @@ def autotuned(texts, labels, part):
         peers.fasttext_file(FOLDER / f"{at}.txt", texts[rows], labels[rows])
         for at, rows in enumerate([part == 0, part == 1, part == 2, part < 2])
     )
-    tuned = fasttext.train_supervised(
-        train, autotuneValidationFile=valid, autotuneDuration=60, **peers.FASTTEXT
-    ).f.getArgs()
-    return fasttext.train_supervised(
-        known, **peers.FASTTEXT, **{name: getattr(tuned, name) for name in TUNED}
-    ).test(test)[1]
+    return fasttext.train_supervised(known, **peers.autotuned(train, valid)).test(test)[1]
 
 
 def measure(name, seed, embeddings):
     project = Project(name, dict(DATASETS[name]), seed=seed).run()
 
-    def test():
-        return json.loads((project.results / "metrics.json").read_bytes())["test"]
-
-    parts = SplitFolder.open(project.results / "split")
-    data = np.array(list(parts.texts(*PARTS)), object), parts.labels, parts.part
+    test = project.test_figures
+    texts, targets, part = project.split()
+    data = texts, targets.indices, part
     found = {
         "fastText": autotuned(*data),
         "scikit-learn": scikit_learn(*data),

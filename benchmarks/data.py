@@ -1,5 +1,6 @@
 """The public data sets, and a project folder to run them in."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -11,9 +12,12 @@ from pathlib import Path
 import numpy as np
 import yaml
 
+from textsweep.files.folder import Folder
 from textsweep.reading.accounting import Accounting
 from textsweep.reading.rows import labelled_batches
 from textsweep.settings.config import parse_config
+from textsweep.settings.data import PARTS
+from textsweep.splitting.folder import SplitFolder
 
 DATA = Path(os.environ["TEXTSWEEP_DATA"]).resolve()
 SCRATCH = tempfile.TemporaryDirectory()
@@ -22,6 +26,20 @@ FOLDER = Path(SCRATCH.name)
 
 def _files(**names):
     return {part: str(DATA / name) for part, name in names.items()}
+
+
+def _cooking():
+    """The usual split tests on the last 3,000 lines."""
+    lines = (DATA / "cooking/cooking.stackexchange.txt").read_bytes().splitlines(keepends=True)
+    paths = {part: FOLDER / f"cooking.{part}.txt" for part in ("train", "test")}
+    paths["train"].write_bytes(b"".join(lines[:-3000]))
+    paths["test"].write_bytes(b"".join(lines[-3000:]))
+    return {part: str(path) for part, path in paths.items()}
+
+
+def _nlupp(domain):
+    paths = _files(**{part: f"nlupp/{domain}-{part}.jsonl" for part in ("train", "test")})
+    return {"path": paths, "text": "text", "label": "intents"}
 
 
 _NEWS = {
@@ -34,7 +52,7 @@ _RECIPE = {"features": {"bow": {"max_count": 299}}}
 _PLAIN = {"text": "text", "label": "label"}
 PUBLISHERS = ["Reuters", "Huffington Post", "Businessweek", "Contactmusic.com", "Daily Mail"]
 DATASETS = {
-    "news": _ZIP | _RECIPE | {"keep": {"publisher": PUBLISHERS}},
+    "news": _ZIP | _RECIPE | {"keep": {"publisher": PUBLISHERS}, "split": {"by": "stratified"}},
     "all-news": _ZIP,
     "news-by-id": _NEWS
     | _RECIPE
@@ -49,6 +67,13 @@ DATASETS = {
     "thucnews": _PLAIN
     | {"path": _files(train="thucnews/dev.txt", test="thucnews/test.txt"), "columns": ["text", "label"]},
     "sms": _PLAIN | {"path": str(DATA / "sms-spam/SMSSpamCollection"), "columns": ["label", "text"]},
+    "stories": _ZIP | {"label": "story"},
+    "cooking": _PLAIN | {"path": _cooking()},
+    "goemotions": _PLAIN
+    | {"path": _files(train="goemotions/train.tsv", valid="goemotions/dev.tsv", test="goemotions/test.tsv")}
+    | {"columns": ["text", "label", "id"], "label_separator": ","},
+    "nlupp-banking": _nlupp("banking"),
+    "nlupp-hotels": _nlupp("hotels"),
 }
 
 
@@ -91,6 +116,14 @@ class Project:
         (self.folder / "config.yaml").write_text(yaml.safe_dump(self.config))
         command("snakemake", "--cores", 4, folder=self.folder)
         return self
+
+    def test_figures(self):
+        return json.loads((self.results / "metrics.json").read_bytes())["test"]
+
+    def split(self):
+        """The texts, their targets and their parts, for a peer to train on."""
+        split = SplitFolder.open(Folder(self.results / "split"))
+        return np.array(list(split.texts(*PARTS)), object), split.targets, split.part
 
     def run_afresh(self):
         shutil.rmtree(self.results, ignore_errors=True)

@@ -4,22 +4,19 @@ from functools import partial
 
 import numpy as np
 from sklearn.feature_extraction.text import CountVectorizer, HashingVectorizer, TfidfVectorizer
-from textsweep.settings.defaults import DEFAULTS
 
 from benchmarks import peers
 from benchmarks.data import labelled
+from benchmarks.library import FEATURES, features_of
 from benchmarks.timing import row, seconds, timed
 from textsweep.features import bow
 from textsweep.features.stems import stems_for
-from textsweep.settings.sweeps import parse_features
-from textsweep.training.corpus import Corpus, View
-
-FEATURES = {name: parse_features(raw, name) for name, raw in DEFAULTS["features"].items()}
 
 
 def blocks(name, texts):
-    corpus = Corpus.of({name: FEATURES[name]}, texts, np.zeros(len(texts)), [], 0)
-    return View(corpus, corpus.part == 0).blocks([name], corpus.part == 0)
+    return features_of(FEATURES[name], texts, np.arange(len(texts)) % 2).blocks(
+        ["features"], np.ones(len(texts), bool)
+    )
 
 
 def tokenize(texts):

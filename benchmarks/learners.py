@@ -15,7 +15,7 @@ from sklearn.svm import LinearSVC
 
 from benchmarks import peers
 from benchmarks.data import labelled
-from benchmarks.features import blocks
+from benchmarks.library import FEATURES, features_of
 from benchmarks.timing import row, seconds, timed
 from textsweep import TextClassifier
 from textsweep.compute.parallel import thread_count
@@ -23,6 +23,7 @@ from textsweep.learners.dual_descent import INTERCEPT_SCALING
 from textsweep.learners.problem import Problem
 from textsweep.learners.solve import solve
 from textsweep.settings.learners import Sweep
+from textsweep.tasks import single_label
 
 SVM_GRID = np.geomspace(0.1, 16, 16).tolist()
 LOGISTIC_GRID = (np.arange(1, 51) / 10).tolist()
@@ -32,12 +33,14 @@ EQUAL = 1.001  # a peer's summed objective may be this many times ours
 class Task:
     def __init__(self, dataset, features):
         texts, labels = labelled(dataset)
-        self.classes, self.labels = np.unique(labels, return_inverse=True)
-        self.blocks = list(blocks(features, texts))
+        fitted = features_of(FEATURES[features], texts, labels)
+        self.targets = fitted.corpus.targets
+        self.classes, self.labels = self.targets.classes, self.targets.indices
+        self.blocks = list(fitted.blocks(["features"], fitted.fit))
         self.matrix = self.problem().rows.to_scipy()
 
     def problem(self):
-        return Problem(self.blocks, self.labels.astype(np.int32), list(self.classes), self.blocks[0].width, 0)
+        return Problem(self.blocks, single_label.loss(self.targets), self.blocks[0].width, 0)
 
     def sweep(self, learner, **grid):
         sweep = Sweep(features=[], learner=learner, params={}, grid=grid)

@@ -11,18 +11,8 @@ import numpy as np
 from sklearn.metrics import roc_auc_score
 
 from benchmarks.data import FOLDER, labelled
-from benchmarks.features import FEATURES
+from benchmarks.library import FEATURES, fit_once
 from benchmarks.timing import row, timed
-from textsweep.model.model import Model
-from textsweep.settings.learners import Sweep
-from textsweep.training.corpus import Corpus, View
-from textsweep.training.fitting import Member, fit_members
-
-
-def ours(texts, labels, features, learner, **params):
-    corpus = Corpus.of({features: FEATURES[features]}, texts, labels, ["neg", "pos"], 0)
-    member = Member("", Sweep(features=[features], learner=learner, params=params, grid={}), {})
-    return Model(fit_members(View(corpus, corpus.part == 0), [member]), 1, {}, np.empty(0))
 
 
 def plain_pass(texts, labels, weights):
@@ -64,10 +54,10 @@ def rows():
     )
 
     def auc(model):
-        return roc_auc_score(truth, model.decision_function(tests)[:, 1])
+        return roc_auc_score(truth, model.score_texts(tests)[0][:, 1])
 
-    spent, model = timed(partial(ours, texts, labels, "hashed", "perceptron"))
-    passes, weights = model.weights.linear.passes, [0.0] * 2**25
+    spent, model = timed(partial(fit_once, texts, labels, FEATURES["hashed"], "perceptron"))
+    passes, weights = model.linear.passes, [0.0] * 2**25
     theirs = timed(lambda: [plain_pass(texts, labels, weights) for _ in passes], most=1)[0]
     note = f"{passes[0].errors:,} errors in pass 1, {passes[-1].errors} in pass {len(passes)}; AUC {auc(model):.4f}"
     yield row(
@@ -79,7 +69,15 @@ def rows():
         theirs = timed(partial(train_wabbit, texts, labels, count))[0]
         wabbit("-d test.vw -t -i model.vw -p scores.txt")
         spent, model = timed(
-            partial(ours, texts, labels, "phrases", "online_logistic", learning_rate=0.3, passes=count)
+            partial(
+                fit_once,
+                texts,
+                labels,
+                FEATURES["phrases"],
+                "online_logistic",
+                learning_rate=0.3,
+                passes=count,
+            )
         )
         note = f"AUC {auc(model):.4f} against {roc_auc_score(truth, np.loadtxt(FOLDER / 'scores.txt')):.4f}"
         yield row(

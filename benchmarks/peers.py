@@ -3,6 +3,7 @@
 import re
 from functools import cache
 
+import fasttext
 import numpy as np
 import onnxruntime
 import spacy
@@ -17,6 +18,7 @@ from textsweep.compute.parallel import thread_count
 TOKEN = r"[^\W\u4e00-\u9fff]+|\S"  # a word, a Chinese character or a mark of punctuation
 # With fewer threads, fastText 0.9.3 leaves part of its matrix uninitialized, and fails at random.
 FASTTEXT = {"thread": 11, "verbose": 0}
+_TUNED = ["dim", "epoch", "lr", "minn", "maxn", "wordNgrams", "bucket", "minCount"]
 
 
 def tf_idf(window=300):
@@ -42,10 +44,17 @@ def for_fasttext(text):
 
 
 def fasttext_file(path, texts, labels):
-    path.write_text(
-        "".join(f"__label__{label} {for_fasttext(text)}\n" for text, label in zip(texts, labels, strict=True))
-    )
+    """Each of `labels` is one label, or a list of them."""
+    tags = (" ".join(f"__label__{label}" for label in np.ravel(own)) for own in labels)
+    path.write_text("".join(f"{own} {for_fasttext(text)}\n" for text, own in zip(texts, tags, strict=True)))
     return str(path)
+
+
+def autotuned(train, valid, **fixed):
+    """The settings that fastText finds in a minute."""
+    search = {"autotuneValidationFile": valid, "autotuneDuration": 60}
+    found = fasttext.train_supervised(train, **search, **fixed, **FASTTEXT).f.getArgs()
+    return {name: getattr(found, name) for name in _TUNED} | fixed | FASTTEXT
 
 
 def minilm(texts):

@@ -1,17 +1,15 @@
 """Time and peak memory per stage as the rows grow."""
 
-import json
 import shutil
-
-from textsweep.settings.defaults import DEFAULTS
 
 from benchmarks.data import DATASETS, FOLDER, Project, labelled
 from benchmarks.timing import seconds
-from textsweep import joblog
+from textsweep.files import logs
+from textsweep.settings.shipped import defaults
 
 ONLINE = {
     "baseline": {"features": "hashed", "learner": "averaged_perceptron"},
-    "sweeps": {name: DEFAULTS["sweeps"][name] for name in ("perceptron", "online_logistic")},
+    "sweeps": {name: defaults()["sweeps"][name] for name in ("perceptron", "online_logistic")},
 }
 
 
@@ -28,13 +26,11 @@ def table(runs):
     found = {}
     for title, project in runs.items():
         spent = seconds(project.run_afresh, most=1)
-        costs = joblog.costs(project.results / "logs")
+        costs = logs.costs(project.results / "logs")
         costs["whole run"] = spent, max(peak for _, peak in costs.values())
         found[title] = {stage: f"{time:.1f} s, {peak:,} MB" for stage, (time, peak) in costs.items()}
         if "×" not in title:
-            found[title]["test accuracy"] = (
-                f"{json.loads((project.results / 'metrics.json').read_bytes())['test']['accuracy']:.4f}"
-            )
+            found[title]["test accuracy"] = f"{project.test_figures()['accuracy']:.4f}"
         shutil.rmtree(project.results)
     for stage in next(iter(found.values())):
         yield {"stage": stage} | {title: stages.get(stage, "") for title, stages in found.items()}

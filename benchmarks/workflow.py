@@ -5,13 +5,13 @@ from itertools import count
 from pathlib import Path
 
 import pandas as pd
-from textsweep.settings.defaults import DEFAULTS
 
 from benchmarks.data import DATASETS, FOLDER, PUBLISHERS, Project, command, labelled
 from benchmarks.learners import SVM_GRID
 from benchmarks.timing import row, seconds
-from textsweep import joblog
 from textsweep.compute.parallel import thread_count
+from textsweep.files import logs
+from textsweep.settings.shipped import defaults
 
 
 def rows():
@@ -22,7 +22,7 @@ def rows():
     yield row("the shipped config", "workflow", "200 messages", seconds(small.run_afresh))
 
     sweeps = {
-        name: DEFAULTS["sweeps"][name] for name in ("regularization", "tolerance", "naive_bayes", "svm")
+        name: defaults()["sweeps"][name] for name in ("regularization", "tolerance", "naive_bayes", "svm")
     }
     sweeps["ngram_svm"] = {"features": "ngrams", "learner": "svm", "grid": {"C": SVM_GRID}}
     script = (
@@ -40,8 +40,8 @@ def rows():
 
     news = Project(
         "news",
-        DATASETS["news"] | {"group": "story", "split": {"by": "random"}},
-        sweeps=deepcopy(DEFAULTS["sweeps"]),
+        DATASETS["news"] | {"group": "story"},
+        sweeps=deepcopy(defaults()["sweeps"]),
     )
     yield row("the shipped config", "workflow", "news", seconds(news.run_afresh))
     yield row("nothing to do", "workflow", "news", seconds(news.run))
@@ -52,8 +52,8 @@ def rows():
         news.run()
 
     yield row("after an edit to one grid", "workflow", "news", seconds(edit))
-    yield row("the report's job", "workflow", "news", joblog.costs(news.results / "logs")["report"][0])
+    yield row("the report's job", "workflow", "news", logs.costs(news.results / "logs")["report"][0])
     for name in "banking77", "imdb":
         project = Project(name, DATASETS[name])
         yield row("the shipped config", "workflow", name, seconds(project.run_afresh))
-        yield row("the report's job", "workflow", name, joblog.costs(project.results / "logs")["report"][0])
+        yield row("the report's job", "workflow", name, logs.costs(project.results / "logs")["report"][0])

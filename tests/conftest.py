@@ -1,9 +1,10 @@
+import json
 import os
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
-from support import Project, tickets, write_csv
+from support import Project, small_config, tagged_tickets, tickets, write_csv
 
 settings.register_profile(
     "quick",
@@ -73,6 +74,25 @@ def finished(tmp_path_factory):
         project.folder / "data/new.csv",
         [("10", "refund my card"), ("9", ""), ("11", "zzzz")],
         ("ticket", "text"),
+    )
+    project.output = project.run()
+    project.model = project.results / "toy/model.npz"
+    return project
+
+
+@pytest.fixture(scope="session")
+def tagged(tmp_path_factory):
+    """One run with several labels a row. Tests only read it."""
+    config = small_config(
+        path="data/toy.jsonl", label="tags", predict="data/new.csv", operating_point={"precision": 0.9}
+    )
+    config["sweeps"]["online"] = {"features": "words", "learner": "online_logistic"}
+    project = Project(tmp_path_factory.mktemp("tagged"), config)
+    project.rows = [*tagged_tickets(600, AWKWARD_LABELS), ("a lawyer", ["rare"]), ("no label yet", None)]
+    lines = (json.dumps({"text": text, "tags": tags}) + "\n" for text, tags in project.rows)
+    (project.folder / "data/toy.jsonl").write_text("".join(lines))
+    write_csv(
+        project.folder / "data/new.csv", [("refund the invoice, my parcel is late",), ("thanks",)], ["text"]
     )
     project.output = project.run()
     project.model = project.results / "toy/model.npz"

@@ -50,6 +50,35 @@ def tickets(count, labels=("billing", "shipping", "account"), seed=0):
     return rows
 
 
+def tagged_tickets(count, tags=("billing", "shipping", "account", "app"), seed=0):
+    """Rows of a text and a list of up to three tags. One tag in ten has left no word in its text."""
+    rng, rows = random.Random(seed), []
+    for _ in range(count):
+        topics = sorted(rng.sample(range(len(tags)), rng.choice([0, 1, 1, 1, 2, 2, 3])))
+        words = [
+            word for topic in topics if rng.random() > 0.1 for word in rng.sample(TOPICS[topic].split(), 2)
+        ]
+        words += rng.choices(FILLER.split(), k=rng.randint(3, 8))
+        rows.append((" ".join(rng.sample(words, len(words))), [tags[topic] for topic in topics]))
+    return rows
+
+
+def stories(classes, rows_each, seed=0):
+    """Rows of many classes. A text has three of its class's five words, which come from a common stock."""
+    rng = random.Random(0)
+    stock = [made_up_word(rng) for _ in range(2 * classes)]
+    own_words = [rng.sample(stock, 5) for _ in range(classes)]
+    rng.seed(seed)
+    return [
+        (
+            " ".join(rng.sample(words, 3) + rng.sample(stock, 2) + rng.choices(FILLER.split(), k=2)),
+            f"story {number}",
+        )
+        for number, words in enumerate(own_words)
+        for _ in range(rows_each)
+    ]
+
+
 def write_csv(path, rows, header=("text", "label"), **dialect):
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("w", encoding="utf-8", newline="") as file:

@@ -19,17 +19,28 @@ pytestmark = pytest.mark.skipif(not CHROMIUM, reason="Chromium is not installed"
 
 
 @pytest.fixture(scope="module")
-def page(finished):
-    with sync_playwright() as driver:
-        page = driver.chromium.launch(executable_path=CHROMIUM, args=QUIET).new_page()
-        report, trouble = (finished.results / "toy/report.html").as_uri(), []
+def open_report():
+    """A page that logs, raises, prompts or fetches anything fails the module."""
+    trouble = []
+
+    def open_report(project):
+        page, report = browser.new_page(), (project.results / "toy/report.html").as_uri()
         page.on("console", lambda message: trouble.append(message.text))
         page.on("pageerror", trouble.append)
         page.on("dialog", trouble.append)
         page.on("request", lambda request: request.url == report or trouble.append(request.url))
         page.goto(report)
-        yield page
-        assert not trouble
+        return page
+
+    with sync_playwright() as driver:
+        browser = driver.chromium.launch(executable_path=CHROMIUM, args=QUIET)
+        yield open_report
+    assert not trouble
+
+
+@pytest.fixture(scope="module")
+def page(open_report, finished):
+    return open_report(finished)
 
 
 def test_the_first_screen_has_the_scores(page, finished):
@@ -71,3 +82,16 @@ def test_it_fits_a_phone_and_every_plot_loads(page):
     page.set_viewport_size({"width": 375, "height": 700})
     assert page.evaluate("document.documentElement.scrollWidth") <= 375
     assert page.evaluate("[...document.images].filter(image => image.naturalWidth).length") == 6
+
+
+def test_with_several_labels_it_shows_what_is_missed_and_what_goes_together(open_report, tagged):
+    page, test = open_report(tagged), tagged.json("toy/metrics.json")["test"]
+    assert f"{test['micro_f1']:.3f}" in page.locator("header").inner_text()
+    assert page.locator("#confusion").count() == 0
+    label = "<b>$x^{2}$ {0}</b>"
+    own = test["classes"][label]
+    missed = round(own["support"] * (1 - own["recall"]))
+    assert f"{label}: missed on {missed} of its {own['support']} rows" in page.locator("#missed").inner_text()
+    assert page.locator("#together details").count() == 3
+    page.set_viewport_size({"width": 375, "height": 700})
+    assert page.evaluate("document.documentElement.scrollWidth") <= 375

@@ -9,16 +9,8 @@ from support import ROOT, Project, call, small_config, tickets, write_csv
 
 import textsweep
 
-MODULE = """
-configfile: "config.yaml"
-
-module textsweep:
-    snakefile: "SNAKEFILE"
-    config: config["classifier"]
-    prefix: "text"
-
-use rule * from textsweep as textsweep_*
-
+[MODULE] = re.findall(r"(?s)```snakemake\n(.*?)```", (ROOT / "docs/configuration.md").read_text("utf-8"))
+OWN_RULE = """
 rule count:
     input: "text/results/toy/leaderboard.tsv"
     output: "count"
@@ -43,7 +35,7 @@ def test_as_a_module_it_takes_the_config_that_it_is_given(tmp_path):
     (tmp_path / "config.yaml").write_text(
         yaml.safe_dump({"mine": 1, "classifier": small_config() | {"sweeps": {}}})
     )
-    (tmp_path / "Snakefile").write_text(MODULE.replace("SNAKEFILE", str(ROOT / "workflow/Snakefile")))
+    (tmp_path / "Snakefile").write_text(MODULE + OWN_RULE)
     call("snakemake", "--cores", 2, "count", cwd=tmp_path)
     assert int((tmp_path / "count").read_text()) == 2
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from textsweep.compute.sparse import Array
 from textsweep.evaluation.figures import Interval
+from textsweep.evaluation.metrics import Counts, ratio
 
 _Z_TWO_SIDED = 1.959964
 _FEW_UNITS = 10
@@ -33,6 +34,26 @@ def wilson_interval(share: Any, rows: Any, z: float = _Z_TWO_SIDED) -> tuple[Arr
 def share_interval(values: Array, units: Array) -> Interval:
     """Of the mean of values from 0 to 1, such as whether each row is right."""
     return list(map(float, wilson_interval(values.mean(), len(values) / design_effect(values, units))))
+
+
+def rate_intervals(counts: Counts) -> dict[str, Array]:
+    """[2, classes]: Wilson's for precision and recall. F1's is that of hits among all rows answered or true."""
+
+    def of_share(hits: Array, rows: Array) -> Array:
+        return np.where(
+            rows > 0, wilson_interval(ratio(hits, rows), np.maximum(rows, 1)), np.zeros_like(hits)
+        )
+
+    overlap = of_share(counts.hits, counts.predicted + counts.actual - counts.hits)
+    return {
+        "precision": of_share(counts.hits, counts.predicted),
+        "recall": of_share(counts.hits, counts.actual),
+        "f1": 2 * overlap / (1 + overlap),
+    }
+
+
+def widest(first: Any, second: Any) -> Interval:
+    return [float(min(first[0], second[0])), float(max(first[1], second[1]))]
 
 
 class Bootstrap:

@@ -32,6 +32,7 @@ _RIVALS = 32  # and then from the first SVM
 _FIRST_WEIGHTS = 200  # of each class in naive Bayes
 _RANDOM_ROWS = 100  # and two for each positive. They keep the bias down.
 _MAX_EPOCHS = 200
+_RESTLESS_VISITS = 5
 
 
 def fit(problem: Problem, points: list[Svm]) -> Fitted:
@@ -148,15 +149,23 @@ def _descend(
     for lane in range(lanes):
         weights[:, lane] = start
     state = np.zeros((count, lanes), np.float32), weights, bias, np.empty(width, np.float32)
+    problem = sign, ridge, curvature, stretch, tolerance
     unrest, converged = np.zeros(count, np.float32), False
     np.random.seed(seed)  # Numba keeps a generator for each thread
     for _ in range(_MAX_EPOCHS):
         order = np.flatnonzero(unrest != FAR)
         np.random.shuffle(order)
-        visit_rows(rows, order, (sign, ridge, curvature, stretch, tolerance), state, unrest)
+        visit_rows(rows, order, problem, state, unrest)
         if unrest.max() <= 1:
             converged = len(order) == count
             if converged:
                 break
             unrest[:] = 0
+            continue
+        for _ in range(
+            _RESTLESS_VISITS
+        ):  # near copies with different labels need far more visits than the rest
+            order = order[unrest[order] > 0.5]
+            np.random.shuffle(order)
+            visit_rows(rows, order, problem, state, unrest)
     return np.ascontiguousarray(weights.T), bias, converged

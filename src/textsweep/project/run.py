@@ -11,7 +11,7 @@ from filelock import FileLock, Timeout
 
 from textsweep.errors import InputError
 from textsweep.files import logs
-from textsweep.learners.work import Size, left_out, left_out_sentence
+from textsweep.learners.work import Size, cuts_sentence, left_out
 from textsweep.project import preloader
 from textsweep.project.orders import STATE, plan_variable, write_order
 from textsweep.project.plan import Plan
@@ -69,12 +69,12 @@ class Run:
         return []
 
     def sweeps_that_fit(self, plan: Plan, size_file: str) -> list[str]:
-        """Once the data set is split. Says which are left out, once."""
+        """Once the data set is split. Says which are cut, once."""
         size = Size.read(Path(size_file))
         names = left_out(plan.dataset.sweeps, size)
-        if names and plan.name not in self._told:
+        if plan.name not in self._told and (cuts := cuts_sentence(plan.dataset.sweeps, size)):
             self._told.add(plan.name)
-            say(f"{plan.name}: {left_out_sentence(names, size)}")
+            say(f"{plan.name}: {cuts}")
         return [name for name in plan.dataset.sweeps if name not in names]
 
     def start(self) -> None:

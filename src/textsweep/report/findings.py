@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from textsweep.errors import listing
-from textsweep.learners.work import Size, left_out, left_out_sentence
+from textsweep.learners.work import Size, cuts_sentence
 from textsweep.report.names import model_name
 from textsweep.report.results import Results
 from textsweep.report.sections import sections_of
@@ -103,7 +103,8 @@ def _grid_edges(results: Results) -> Iterator[str]:
     for sweep in (member.sweep for member in results.winner.members):
         entries = read_entries(results.folder, sweep)
         best = min(entries, key=lambda entry: entry.rank)
-        for name, values in results.dataset.sweeps[sweep].grid.items():
+        for name, grid in results.dataset.sweeps[sweep].grid.items():
+            values = [value for value in grid if any(entry.point[name] == value for entry in entries)]
             if len(values) < 2 or not is_numeric(values) or name == "tol":
                 continue
             ordered = sorted(values)
@@ -122,10 +123,8 @@ def _data_faults(results: Results) -> Iterator[str]:
         yield f"{dropped:,} rows were left out for lack of a label or a text."
 
 
-def left_out_sweeps(results: Results) -> str | None:
-    size = Size.read(results.folder / "split/size.json")
-    names = left_out(results.dataset.sweeps, size)
-    return left_out_sentence(names, size) if names else None
+def cut_sweeps(results: Results) -> str | None:
+    return cuts_sentence(results.dataset.sweeps, Size.read(results.folder / "split/size.json"))
 
 
 def without_copies(results: Results) -> str | None:

@@ -55,7 +55,7 @@ def write_page(results: Results) -> None:
             split_by=names.SPLITS[results.split.by],
             without_copies=findings.without_copies(results),
             findings=list(filter(None, [*findings.findings(results), findings.operating_point(results)])),
-            left_out=findings.left_out_sweeps(results),
+            cuts=findings.cut_sweeps(results),
             more_labels=findings.more_labels(results),
             plots=_sweep_plots(results),
             leaderboard=leaderboard[:_LEADERS],

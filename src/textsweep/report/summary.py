@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from textsweep.files.folder import Folder
-from textsweep.report.findings import findings, left_out_sweeps, operating_point, without_copies
+from textsweep.report.findings import cut_sweeps, findings, operating_point, without_copies
 from textsweep.report.names import display, model_name, shortened, with_interval
 from textsweep.report.results import Results
 
@@ -25,7 +25,7 @@ def summary(results: Results) -> Iterator[str]:
         "against", ", ".join(f"{name} {results.headline(own):.3f}" for name, own in rivals.items() if own)
     )
     for sentence in filter(
-        None, [*findings(results)[:_NOTES], operating_point(results), left_out_sweeps(results)]
+        None, [*findings(results)[:_NOTES], operating_point(results), cut_sweeps(results)]
     ):
         yield _line("note", sentence)
     yield _line("see", f"{results.folder.path}/report.html")

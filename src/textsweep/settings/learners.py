@@ -71,6 +71,7 @@ class Learner:
     needs_counts: bool = False  # takes no negative feature values
     copies: int = 4  # of the weights, held in memory at once
     sparse_function: str | None = None  # for many classes, if it has one whose work does not grow with them
+    sparse_work_per_point: float = 1500  # about the nanoseconds that a byte of text takes there
     work: float = 8  # otherwise, about the nanoseconds that a byte of text and a class take: for a fit,
     work_per_point: float = 2  # and for each point of its grid
     grid: dict[str, list[Any]] = field(default_factory=dict)  # swept unless the user sets them
@@ -93,6 +94,7 @@ LEARNERS = {
         needs_counts=True,
         copies=8,
         sparse_function="sparse_bayes.fit",
+        sparse_work_per_point=700,
     ),
     "perceptron": Learner("perceptron.fit_classic", Perceptron, online=True),
     "averaged_perceptron": Learner(

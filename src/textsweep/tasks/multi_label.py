@@ -11,7 +11,7 @@ import numpy as np
 from textsweep.compute.sparse import Array
 from textsweep.evaluation.calibration import MOST_SCORES, logistic_scales, shrunk_intercepts, six_digits
 from textsweep.evaluation.figures import Figures, Majority
-from textsweep.evaluation.intervals import share_interval
+from textsweep.evaluation.intervals import rate_intervals, share_interval, widest
 from textsweep.evaluation.label_thresholds import choose_label_thresholds
 from textsweep.evaluation.metrics import Counts
 from textsweep.evaluation.outcome import Claims, Entries, Outcome, mean_or_none
@@ -184,16 +184,20 @@ class MultiLabelOutcome(Outcome):
         }
         intervals["exact_match"] = share_interval(self.right, units)
         (bootstrap, resampled), counts = self.resampled_counts(units), self.counts
+        # Resamples of a few rows all agree, which proves nothing. Wilson's interval is therefore the least.
+        least_micro, least_each = rate_intervals(counts.total()), rate_intervals(counts)
         for rate, values in resampled.rates().items():
-            own = counts.rates()[rate]
-            intervals[f"micro.{rate}"] = bootstrap.interval(
-                resampled.total().rates()[rate], float(counts.total().rates()[rate])
+            each, micro = counts.rates()[rate], float(counts.total().rates()[rate])
+            interval = bootstrap.interval(resampled.total().rates()[rate], micro)
+            intervals[f"micro.{rate}"] = interval if rate == "f1" else widest(interval, least_micro[rate])
+            intervals[f"macro.{rate}"] = bootstrap.interval(
+                resampled.macro(values), float(counts.macro(each))
             )
-            intervals[f"macro.{rate}"] = bootstrap.interval(resampled.macro(values), float(counts.macro(own)))
             for number in np.flatnonzero(counts.actual):
-                intervals[f"classes.{self.classes[number]}.{rate}"] = bootstrap.interval(
-                    values[:, number], own[number]
+                interval = widest(
+                    bootstrap.interval(values[:, number], each[number]), least_each[rate][:, number]
                 )
+                intervals[f"classes.{self.classes[number]}.{rate}"] = interval
         return intervals
 
     def confusion_table(self) -> tuple[list[str], list[list[Any]]]:

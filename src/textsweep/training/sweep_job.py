@@ -9,6 +9,7 @@ from textsweep.files.atomic import write_json
 from textsweep.files.folder import Folder
 from textsweep.files.tables import write_frame
 from textsweep.learners.memory import check_memory, read_shapes
+from textsweep.learners.work import Size, narrowed
 from textsweep.model.linear import Pass
 from textsweep.model.model import Model, load
 from textsweep.settings.data import BASELINE, Judging, Reading, sweep_folder
@@ -50,6 +51,7 @@ def solve_sweep(
     seed: int,
     reading: Reading,
 ) -> None:
+    sweep = narrowed(sweep, Size.read(results / "split/size.json"))
     check_memory(name, sweep, read_shapes(results, sweep))
     split = SplitFolder.open(results.subfolder("split"))
     corpus, start = open_corpus(results, split, features, seed, sweep.start_from)

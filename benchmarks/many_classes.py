@@ -1,0 +1,63 @@
+"""Headlines labelled by their story, against fastText's hierarchical softmax with the same time to train."""
+
+import random
+from collections import defaultdict
+from functools import partial
+
+import fasttext
+import pandas as pd
+
+from benchmarks import peers
+from benchmarks.data import DATASETS, FOLDER, Project, labelled
+from benchmarks.timing import seconds, spelled
+from textsweep.files import logs
+from textsweep.settings.data import Part
+
+TRIAL_EPOCHS = 20
+CANDIDATES = [{"lr": rate, "wordNgrams": words} for rate in (0.3, 1.0) for words in (1, 2)]
+
+
+def five_of_each(count):
+    headlines, rng = defaultdict(list), random.Random(0)
+    for text, story in zip(*labelled("stories"), strict=True):
+        headlines[story].append(text)
+    chosen = rng.sample(sorted(story for story, own in headlines.items() if len(own) >= 5), count)
+    table = pd.DataFrame([(text, story) for story in chosen for text in headlines[story][:5]])
+    table.to_csv(FOLDER / "stories.csv", header=["text", "label"], index=False)
+    return {"path": str(FOLDER / "stories.csv"), "text": "text", "label": "label"}
+
+
+def hierarchical_softmax(texts, targets, part, budget):
+    """Short trials choose its settings on valid, off the clock. It then trains for as many epochs as fill the time."""
+    train, valid, known, test = (
+        peers.fasttext_file(FOLDER / f"{at}.txt", texts[rows], targets.indices[rows])
+        for at, rows in enumerate(
+            [part == Part.TRAIN, part == Part.VALID, part != Part.TEST, part == Part.TEST]
+        )
+    )
+    fit = partial(fasttext.train_supervised, loss="hs", **peers.FASTTEXT)
+    best = max(CANDIDATES, key=lambda own: fit(train, epoch=TRIAL_EPOCHS, **own).test(valid)[1])
+    trial = seconds(partial(fit, known, epoch=TRIAL_EPOCHS, **best), most=1)
+    return fit(known, epoch=round(TRIAL_EPOCHS * budget / trial), **best).test(test)[1]
+
+
+def megabytes(paths):
+    return f"{sum(path.stat().st_size for path in paths) / 1e6:,.0f} MB"
+
+
+def rows():
+    for title, dataset in {
+        "1,500 stories of 5": five_of_each(1500),
+        "all 422,937": DATASETS["stories"],
+    }.items():
+        project = Project("stories", dataset)
+        spent = seconds(project.run, most=1)
+        yield {
+            "headlines": title,
+            "whole run": spelled(spent),
+            "largest job": f"{max(cost.peak_mb for cost in logs.costs(project.results / 'logs').values()):,} MB",
+            "on disk": megabytes(project.results.rglob("*")),
+            "model": megabytes([project.results / "model.npz"]),
+            "accuracy": f"{project.test_figures()['accuracy']:.3f}",
+            "fastText's": f"{hierarchical_softmax(*project.split(), spent):.3f}",
+        }
