@@ -77,6 +77,8 @@ class Bootstrap:
         return self._draws.astype(float) @ cells.reshape(-1, self._classes)
 
     def interval(self, resampled: Array, value: float) -> Interval:
-        low, high = np.quantile(resampled, [0.025, 0.975])
+        """Centred on the value, because resamples lose rare classes and so put a macro average too low."""
+        low, middle, high = np.quantile(resampled, [0.025, 0.5, 0.975])
+        low, high = low + value - middle, high + value - middle
         least, most = value + self._least_reach
         return [float(max(0, min(low, least))), float(min(1, max(high, most)))]

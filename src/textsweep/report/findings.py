@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from textsweep.errors import listing
 from textsweep.learners.work import Size, cuts_sentence
-from textsweep.report.names import model_name
+from textsweep.report.names import model_name, threshold_digits
 from textsweep.report.results import Results
 from textsweep.report.sections import sections_of
 from textsweep.settings.spelling import is_numeric, spelled
@@ -157,7 +157,7 @@ def operating_point(results: Results) -> str | None:
             f"but the held-out rows assure only {point['assured']:.1%}, and {needed} assure the target"
         )
     return (
-        f"For {target}, the model's threshold is {point['threshold']:.3f}, {assurance}. "
+        f"For {target}, the model's threshold is {threshold_digits(point['threshold'])}, {assurance}. "
         f"On test it gives {' and '.join(reached)}."
     )
 

@@ -1,5 +1,6 @@
 """How labels, metrics and models are called in front of people."""
 
+import math
 from collections.abc import Callable
 
 from textsweep.model.provenance import Member
@@ -46,3 +47,8 @@ def model_name(members: list[Member]) -> str:
 
 def with_interval(value: float, interval: list[float]) -> str:
     return f"{value:.3f} (95%: {interval[0]:.3f} to {interval[1]:.3f})"
+
+
+def threshold_digits(probability: float) -> str:
+    """With enough digits to be copied into --threshold, however close to 1 it is."""
+    return f"{probability:.{3 - math.floor(math.log10(max(1 - probability, 1e-12)))}f}"

@@ -84,6 +84,7 @@ def _templates(results: Results) -> Environment:
         "figure": _figure,
         "count": "{:,}".format,
         "percent": lambda value: "–" if value is None else f"{value:.1%}",
+        "threshold": names.threshold_digits,
         "clipped": names.clipped,
         "image": lambda name: _embedded(results.folder / name),
     }
@@ -131,6 +132,8 @@ def _thresholds(results: Results) -> list[dict[str, object]]:
         with suppress(UnreachableError):
             choice = choose_threshold(held_out, units, OperatingPoint(**{quality: aim}))  # type: ignore[arg-type]
             rows.append({"aim": aim, "choice": choice, "test": at_threshold(results.test, choice.threshold)})
+            if not choice.is_assured:  # a higher aim would get the same threshold
+                break
     return rows
 
 
