@@ -1,5 +1,7 @@
 """Peers for several labels a row. Each takes texts and an indicator matrix, and gives a function that scores."""
 
+import sys
+from contextlib import redirect_stdout
 from functools import partial
 
 import fasttext
@@ -26,7 +28,8 @@ def scikit_learn(texts, truth, c=1.0):
 def libmultilabel(method, vectorizer, texts, truth):
     vectorizer, is_known = vectorizer(), truth.any(0)
     y, x = csr_matrix(truth[:, is_known].astype(float)), vectorizer.fit_transform(texts).astype(float)
-    model = getattr(linear, f"train_{method}")(y, x, options=f"-B 1 -m {thread_count()}", verbose=False)
+    with redirect_stdout(sys.stderr):  # the tree prints its progress
+        model = getattr(linear, f"train_{method}")(y, x, options=f"-B 1 -m {thread_count()}", verbose=False)
     return lambda new: _widened(
         linear.predict_values(model, vectorizer.transform(new).astype(float)), is_known
     )

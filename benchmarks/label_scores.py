@@ -48,7 +48,7 @@ def rows():
         truth = np.zeros((len(texts), len(targets.classes)), bool)
         truth[targets.row_of_entry, targets.indices] = True
         train, valid = ((texts[part == own], truth[part == own]) for own in (Part.TRAIN, Part.VALID))
-        methods = [("1vsrest", TfidfVectorizer), ("thresholding", TfidfVectorizer), ("tree", peers.tf_idf)]
+        methods = [("1vsrest", TfidfVectorizer), ("1vsrest", peers.tf_idf), ("tree", peers.tf_idf)]
         rivals = {
             "fastText": [label_peers.tuned_fasttext(train, valid)],
             "scikit-learn": [partial(label_peers.scikit_learn, c=c) for c in (0.1, 0.3, 1)],

@@ -9,7 +9,7 @@ import pandas as pd
 
 from benchmarks import peers
 from benchmarks.data import DATASETS, FOLDER, Project, labelled
-from benchmarks.timing import seconds, spelled
+from benchmarks.timing import seconds, spelled, timed
 from textsweep.files import logs
 from textsweep.settings.data import Part
 
@@ -28,7 +28,7 @@ def five_of_each(count):
 
 
 def hierarchical_softmax(texts, targets, part, budget):
-    """Short trials choose its settings on valid, off the clock. It then trains for as many epochs as fill the time."""
+    """Short trials choose its settings on valid. It then trains on train and valid for the time that is left."""
     train, valid, known, test = (
         peers.fasttext_file(FOLDER / f"{at}.txt", texts[rows], targets.indices[rows])
         for at, rows in enumerate(
@@ -36,9 +36,14 @@ def hierarchical_softmax(texts, targets, part, budget):
         )
     )
     fit = partial(fasttext.train_supervised, loss="hs", **peers.FASTTEXT)
-    best = max(CANDIDATES, key=lambda own: fit(train, epoch=TRIAL_EPOCHS, **own).test(valid)[1])
-    trial = seconds(partial(fit, known, epoch=TRIAL_EPOCHS, **best), most=1)
-    return fit(known, epoch=round(TRIAL_EPOCHS * budget / trial), **best).test(test)[1]
+    trials = []
+    for settings in CANDIDATES:
+        spent, model = timed(partial(fit, train, epoch=TRIAL_EPOCHS, **settings), most=1)
+        trials.append((model.test(valid)[1], spent))
+    best = trials.index(max(trials))
+    left = budget - sum(spent for _, spent in trials)
+    epochs = max(TRIAL_EPOCHS, round(TRIAL_EPOCHS * left / trials[best][1]))
+    return fit(known, epoch=epochs, **CANDIDATES[best]).test(test)[1]
 
 
 def megabytes(paths):
