@@ -6,6 +6,14 @@ import zipfile
 import pytest
 from support import call, write_csv
 
+# A limit on address space would not do, as Arrow reserves a gigabyte that it never uses.
+MEASURED = """
+import resource, subprocess, sys
+code = subprocess.call(["bash", "-c", sys.argv[1]])
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+sys.exit(code)
+"""
+
 
 def long_text(folder):
     write_csv(folder / "a.csv", [("word " * 2_000_001, "a"), ("short", "b")])
@@ -64,5 +72,8 @@ def gzip_bomb(folder):
     ],
 )
 def test_past_a_limit_comes_a_refusal(tmp_path, make, message):
-    command = f"ulimit -v 1500000 -t 10; textsweep init {make(tmp_path)}"
-    assert message in call("bash", "-c", command, cwd=tmp_path, code=1).stderr
+    done = call(
+        "python", "-c", MEASURED, f"ulimit -t 10; textsweep init {make(tmp_path)}", cwd=tmp_path, code=1
+    )
+    assert message in done.stderr
+    assert int(done.stdout.split()[-1]) < 1_000_000  # kilobytes

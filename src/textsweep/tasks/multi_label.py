@@ -194,10 +194,11 @@ class MultiLabelOutcome(Outcome):
                 resampled.macro(values), float(counts.macro(each))
             )
             for number in np.flatnonzero(counts.actual):
-                interval = widest(
-                    bootstrap.interval(values[:, number], each[number]), least_each[rate][:, number]
+                has_label = resampled.actual[:, number] > 0  # the other resamples say nothing of it
+                interval = bootstrap.interval(values[has_label, number], each[number])
+                intervals[f"classes.{self.classes[number]}.{rate}"] = widest(
+                    interval, least_each[rate][:, number]
                 )
-                intervals[f"classes.{self.classes[number]}.{rate}"] = interval
         return intervals
 
     def confusion_table(self) -> tuple[list[str], list[list[Any]]]:
