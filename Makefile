@@ -9,7 +9,7 @@ QUICK_TESTS = tests/reading/test_reading.py tests/reading/test_exports.py tests/
 run: .venv/with-run
 	$(BIN)/snakemake --cores 4
 
-test: .venv/with-test $(if $(TEXTSWEEP_TEST_EMBEDDINGS),.venv/with-embeddings)
+test: .venv/with-test $(if $(TEXTSWEEP_TEST_EMBEDDINGS),.venv/with-encoders)
 	$(BIN)/pytest -n 2 --dist loadfile
 
 test-lowest: .venv/with-lint
@@ -28,9 +28,9 @@ bench: .venv/with-bench
 	$(BIN)/python -m benchmarks $(ONLY)
 
 .venv/with-test: EXTRAS = [test]
-.venv/with-embeddings: EXTRAS = [embeddings]
+.venv/with-encoders: EXTRAS = [finetune,test-encoders]
 .venv/with-lint: EXTRAS = [embeddings,lint]
-.venv/with-bench: EXTRAS = [embeddings,bench]
+.venv/with-bench: EXTRAS = [finetune,bench]
 .venv/with-%: pyproject.toml constraints.txt
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".$(EXTRAS)"

@@ -23,6 +23,7 @@ datasets:
     features: {bow: {max_count: 299}}
 
 # A data set may override any section from here on, key by key. `null` removes a key.
+effort: fast                    # better adds a pretrained encoder (the `embeddings` extra); best tunes it (`finetune`)
 seed: 0
 select_by: auto                 # accuracy, or micro F1 with several labels a row. Or macro_f1 (rare classes matter), auc, log_loss
 blend: true                     # also try sums of the best sweeps; false gives a smaller, faster model
@@ -33,7 +34,7 @@ features:                       # only those that a sweep uses are built
   hashed: {kind: hashed, bits: 25, clean: true, bigrams: true}          # counts, with no vocabulary
   ngrams: {kind: ngrams, max_words: 2, min_chars: 2, max_chars: 4}      # TF-IDF of words and characters
   phrases: {kind: ngrams, max_words: 3, opening: 5, max_chars: 0, min_count: 2}
-  minilm: {kind: embedding, model: Xenova/all-MiniLM-L6-v2}             # needs the `embeddings` extra
+  minilm: {kind: embedding}                                             # a pretrained encoder, chosen by `language`
 
 baseline: {features: bow, learner: logistic}
 
@@ -48,5 +49,6 @@ sweeps:                         # a grid is a list, {from, to, step} or {from, t
   ngram_nb_svm: {features: ngrams, learner: nb_svm, grid: {C: {from: 0.125, to: 16, points: 8, log: true}}}
   phrase_nb_svm: {features: phrases, learner: nb_svm, grid: {C: {from: 0.125, to: 16, points: 8, log: true}}}
   ngram_bayes: {features: ngrams, learner: naive_bayes, grid: {alpha: [0.003, 0.01, 0.03, 0.1, 0.3]}}
-  # For fewer errors on short English texts, at the price of a 90 MB download and slower prediction:
-  # embedding: {features: [ngrams, minilm], learner: svm, grid: {C: [0.125, 0.25, 0.5, 1]}}
+  encoder_svm: {features: [ngrams, minilm], learner: svm, grid: {C: [0.125, 0.25, 0.5, 1]}, effort: better}
+  encoder_logistic: {features: minilm, learner: logistic, grid: {C: [3, 10, 30, 100]}, effort: better}
+  finetune: {features: minilm, learner: finetune, effort: best}

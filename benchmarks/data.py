@@ -65,7 +65,11 @@ DATASETS = {
     },
     "trec": _PLAIN | {"path": _files(train="trec/train.tsv", test="trec/test.tsv")},
     "thucnews": _PLAIN
-    | {"path": _files(train="thucnews/dev.txt", test="thucnews/test.txt"), "columns": ["text", "label"]},
+    | {
+        "path": _files(train="thucnews/dev.txt", test="thucnews/test.txt"),
+        "columns": ["text", "label"],
+        "language": "zh",
+    },
     "sms": _PLAIN | {"path": str(DATA / "sms-spam/SMSSpamCollection"), "columns": ["label", "text"]},
     "stories": _ZIP | {"label": "story"},
     "cooking": _PLAIN | {"path": _cooking()},

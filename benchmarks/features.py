@@ -58,9 +58,3 @@ def rows():
         for name, (peer, vectorizer) in vectorizers.items():
             theirs = {peer: seconds(partial(vectorizer.fit_transform, texts))}
             yield row(f"`{name}`", "Python", given, seconds(partial(blocks, name, texts)), theirs)
-    for given, texts in {
-        "2,000 SMS": labelled("sms")[0][:2000],
-        "300 reviews": labelled("imdb")[0][:300],
-    }.items():
-        theirs = {"ONNX Runtime": seconds(partial(peers.minilm, texts))}
-        yield row("`minilm`", "Python", given, seconds(partial(blocks, "minilm", texts)), theirs)

@@ -5,15 +5,10 @@ from functools import cache
 
 import fasttext
 import numpy as np
-import onnxruntime
 import spacy
-from huggingface_hub import hf_hub_download
 from nltk.stem.snowball import SnowballStemmer
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.pipeline import FeatureUnion
-from tokenizers import Tokenizer, Truncation
-
-from textsweep.compute.parallel import thread_count
 
 TOKEN = r"[^\W\u4e00-\u9fff]+|\S"  # a word, a Chinese character or a mark of punctuation
 # With fewer threads, fastText 0.9.3 leaves part of its matrix uninitialized, and fails at random.
@@ -55,26 +50,3 @@ def autotuned(train, valid, **fixed):
     search = {"autotuneValidationFile": valid, "autotuneDuration": 60}
     found = fasttext.train_supervised(train, **search, **fixed, **FASTTEXT).f.getArgs()
     return {name: getattr(found, name) for name in _TUNED} | fixed | FASTTEXT
-
-
-def minilm(texts):
-    """ONNX Runtime on all cores, over batches that are sorted by length and padded."""
-    tokenizer, session = _minilm()
-    ids = [own.ids for own in tokenizer.encode_batch(texts, padding=None, truncation=Truncation(256))]
-    order, vectors = np.argsort(list(map(len, ids))), np.empty((len(ids), 384), np.float32)
-    for batch in np.array_split(order, -(-len(ids) // 32)):
-        padded = np.array([ids[at] + [0] * (len(ids[batch[-1]]) - len(ids[at])) for at in batch])
-        mask = (padded > 0).astype(np.int64)
-        [states] = session.run(
-            None, {"input_ids": padded, "attention_mask": mask, "token_type_ids": 0 * mask}
-        )
-        vectors[batch] = (states * mask[..., None].astype(np.float32)).sum(1)
-    return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
-
-
-@cache
-def _minilm():
-    options, name = onnxruntime.SessionOptions(), "Xenova/all-MiniLM-L6-v2"
-    options.intra_op_num_threads = thread_count()
-    tokenizer = Tokenizer.from_file(hf_hub_download(name, "tokenizer.json")).compile()
-    return tokenizer, onnxruntime.InferenceSession(hf_hub_download(name, "onnx/model.onnx"), options)

@@ -81,10 +81,6 @@ def rows():
     yield from against_fasttext(labelled("news-by-id"), *labelled("all-news"), "headline")
     yield from against_fasttext(labelled("imdb"), *labelled("imdb", "test"), "review")
     texts, labels = (values[:1000] for values in labelled("news-by-id"))
-    for features in "bow", "minilm":
-        model = TextClassifier(features).fit(texts, labels).model_
-        model.save(FOLDER / "model.npz")
-        ours = seconds(partial(command, "textsweep", "predict", "model.npz", "--text", texts[0]))
-        yield row(f"predict, `{features}`", "command", "one headline: start-up", ours)
-    spent = seconds(partial(model.predict, texts))
-    yield row("predict, `minilm`", "Python", "1,000 headlines", spent, note=f"{1000 / spent:,.0f} a second")
+    TextClassifier("bow").fit(texts, labels).model_.save(FOLDER / "model.npz")
+    ours = seconds(partial(command, "textsweep", "predict", "model.npz", "--text", texts[0]))
+    yield row("predict, `bow`", "command", "one headline: start-up", ours)

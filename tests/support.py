@@ -11,6 +11,7 @@ from collections import Counter
 from pathlib import Path
 
 import numpy as np
+import pytest
 import yaml
 
 from textsweep.compute.sparse import SparseRows
@@ -25,6 +26,10 @@ from textsweep.settings.data import Columns, Source
 from textsweep.tasks import single_label
 from textsweep.training.corpus import Corpus
 
+needs_encoders = pytest.mark.skipif(
+    not os.environ.get("TEXTSWEEP_TEST_EMBEDDINGS"),
+    reason="downloads 180 MB: set TEXTSWEEP_TEST_EMBEDDINGS=1",
+)
 ROOT = Path(__file__).parents[1]
 ENVIRONMENT = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
 

@@ -7,7 +7,7 @@ __version__ = "0.1.0"
 
 _SHAPING = {
     "jinja2", "llvmlite", "matplotlib", "nltk", "numba", "numpy", "onnxruntime", "pandas", "pyarrow", "python_calamine",
-    "regex", "scikit_learn", "scipy", "spacy", "tokenizers",
+    "regex", "scikit_learn", "scipy", "spacy", "tokenizers", "onnx", "torch", "transformers",
 }  # fmt: skip
 
 

@@ -51,10 +51,11 @@ def outputs(makers, **wildcards):
 
 
 def feature_files(own, names):
-    bow = [rules.tokenize_texts, rules.build_vocab, rules.write_counts]
-    makers = {
-        name: bow if own.dataset.features[name].kind == "bow" else [rules.write_features] for name in names
+    by_kind = {
+        "bow": [rules.tokenize_texts, rules.build_vocab, rules.write_counts],
+        "embedding": [rules.embed_texts],
     }
+    makers = {name: by_kind.get(own.dataset.features[name].kind, [rules.write_features]) for name in names}
     return [file for name in makers for file in outputs(makers[name], dataset=own.name, features=name)]
 
 

@@ -1,5 +1,6 @@
 BOW_SETS = names_where("features", "features/", lambda settings: settings.kind == "bow")
-OTHER_SETS = names_where("features", "features/", lambda settings: settings.kind != "bow")
+EMBEDDING_SETS = names_where("features", "features/", lambda settings: settings.kind == "embedding")
+HASHED_SETS = names_where("features", "features/", lambda settings: settings.kind in ("hashed", "ngrams"))
 
 
 rule tokenize_texts:
@@ -62,7 +63,7 @@ rule write_counts:
         RUN_SCRIPT
 
 
-# Every other kind is one job, since its steps take less time than a job takes to start.
+# One job, since its steps take less time than a job takes to start.
 rule write_features:
     input:
         rules.split_rows.output,
@@ -73,7 +74,7 @@ rule write_features:
     log:
         "results/{dataset}/logs/features.{features}.log",
     wildcard_constraints:
-        features=OTHER_SETS,
+        features=HASHED_SETS,
     threads: lambda wildcards: needs.threads(plan(wildcards), wildcards.features)
     resources:
         mem_mb=lambda wildcards: needs.streaming_mb(plan(wildcards), wildcards.features),
@@ -83,3 +84,13 @@ rule write_features:
         "{wildcards.dataset}: features {wildcards.features}"
     shell:
         RUN_SCRIPT
+
+
+use rule write_features as embed_texts with:
+    output:
+        each_part("results/{dataset}/features/{features}/{part}.matrix"),
+        multiext("results/{dataset}/features/{features}/", "encoder.npz", "shape.json"),
+    wildcard_constraints:
+        features=EMBEDDING_SETS,
+    params:
+        order=order("embed_texts", "features"),

@@ -13,7 +13,7 @@ rule solve_sweep:
         "results/{dataset}/logs/sweep.{sweep}.log",
     wildcard_constraints:
         sweep=batch_sweeps("sweeps/"),
-    threads: lambda wildcards: needs.threads(plan(wildcards))
+    threads: lambda wildcards: needs.training_threads(plan(wildcards), wildcards.sweep)
     resources:
         mem_mb=lambda wildcards: needs.training_mb(plan(wildcards), wildcards.sweep),
     params:
@@ -51,7 +51,7 @@ rule select_winner:
         for_each_sweep(sweep_files),
     output:
         "results/{dataset}/leaderboard.tsv",
-        multiext("results/{dataset}/selected/", "leaderboard.json", "winner.npz"),
+        multiext("results/{dataset}/selected/", "leaderboard.json", "spared.json", "winner.npz"),
     log:
         "results/{dataset}/logs/select.log",
     localrule: True
@@ -79,7 +79,7 @@ rule refit_winner:
         each_part("results/{dataset}/selected/{part}.predictions.tsv"),
     log:
         "results/{dataset}/logs/refit.log",
-    threads: lambda wildcards: needs.threads(plan(wildcards))
+    threads: lambda wildcards: needs.training_threads(plan(wildcards))
     resources:
         mem_mb=lambda wildcards: needs.training_mb(plan(wildcards)),
     params:
@@ -118,7 +118,7 @@ rule label_file:
         multiext("results/{dataset}/", "predictions.csv", "submission.csv", "predictions.txt"),
     log:
         "results/{dataset}/logs/predict.log",
-    threads: lambda wildcards: needs.threads(plan(wildcards))
+    threads: lambda wildcards: needs.training_threads(plan(wildcards))
     resources:
         mem_mb=lambda wildcards: needs.streaming_mb(plan(wildcards)),
     params:

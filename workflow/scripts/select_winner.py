@@ -1,9 +1,12 @@
 """Ranks all points and blends, and names the winner."""
 
 from textsweep.files.folder import Folder
+from textsweep.settings.features import FeatureSet
 from textsweep.settings.learners import Sweep
 from textsweep.training.leaderboard import select_winner
 
 
-def main(results: Folder, sweeps: dict[str, Sweep], select_by: str, blend: bool) -> None:
-    select_winner(results, sweeps, select_by, blend)
+def main(
+    results: Folder, sweeps: dict[str, Sweep], features: dict[str, FeatureSet], select_by: str, blend: bool
+) -> None:
+    select_winner(results, sweeps, features, select_by, blend)

@@ -1,4 +1,4 @@
-"""Tokenizes, fits on train and writes the matrices, for any kind of features but `bow`."""
+"""Tokenizes, fits on train and writes the matrices, for `hashed` and `ngrams`."""
 
 from textsweep.features.folder import FeatureFolder
 from textsweep.files.folder import Folder

@@ -43,6 +43,10 @@ def run(arguments: Namespace) -> None:
         )
     elif arguments.text or arguments.label or form(arguments):
         raise InputError("name the file too, as in: textsweep init tickets.csv --text body --label queue")
+    if arguments.effort:
+        files["config.yaml"] = re.sub(
+            r"(?m)^effort: \w+", f"effort: {arguments.effort}", files["config.yaml"]
+        )
 
     for name in "config.yaml", "Snakefile":
         if Path(name).exists() and Path(name).read_bytes() != files[name].encode():

@@ -106,6 +106,11 @@ def parser() -> ArgumentParser:
         "--date-format", metavar="FORMAT", help="for --order, where dates are ambiguous: %%d/%%m/%%Y"
     )
     init.add_argument("--test", metavar="FILE", action="append", help="your own test rows, in the same form")
+    init.add_argument(
+        "--effort",
+        choices=["fast", "better", "best"],
+        help="better and best use a pretrained encoder (default: fast)",
+    )
     init.add_argument("--language", help="a spaCy code such as de (default: en)")
     _add_form(init)
 

@@ -80,7 +80,12 @@ class Outcome(ABC):
 
     @property
     @abstractmethod
-    def log_loss(self) -> float: ...
+    def row_losses(self) -> Array:
+        """The log loss of each row."""
+
+    @property
+    def log_loss(self) -> float:
+        return float(self.row_losses.mean())
 
     @property
     @abstractmethod

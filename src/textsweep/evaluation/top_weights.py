@@ -7,6 +7,7 @@ import numpy as np
 
 from textsweep.compute.sparse import Array
 from textsweep.model.linear import LinearScorer
+from textsweep.settings.features import Embedding
 
 EACH_END = 10
 
@@ -30,9 +31,16 @@ def _highest(values: Array) -> Array:
 
 def top_weights(scorer: LinearScorer, examples: Iterable[Sequence[str]]) -> list[TopWeight]:
     """`examples` are blocks of the texts that the scorer was fitted on, from which hashed features get their names."""
+    is_shown = np.zeros(len(scorer.linear.weights), bool)
+    for name, span in scorer.spans().items():
+        is_shown[span] = not isinstance(
+            scorer.encoders[name].settings, Embedding
+        )  # a dimension tells nobody anything
     found = []
     for number, label in enumerate(scorer.classes):
         features, weights = scorer.of_class(number)
+        if is_shown.any() and not is_shown.all():
+            features, weights = features[is_shown[features]], weights[is_shown[features]]
         for end, sign in ("highest", 1), ("lowest", -1):
             ranked = enumerate(_highest(sign * weights), 1)
             found += [

@@ -11,6 +11,7 @@ STANDS_ALONE = (
     r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}"
     r"\p{Extended_Pictographic}\p{Regional_Indicator}"
 )
+WORDS = regex.compile(rf"[{STANDS_ALONE}]\p{{M}}*|[^\s{STANDS_ALONE}]+")  # as a reader sees them
 _KINDS = regex.compile(
     r"([\s\p{Cc}\u200b])"
     r"|([\p{Cf}\p{Variation_Selector}])"

@@ -16,7 +16,7 @@ from textsweep.files.atomic import read_lines, write_arrays, write_json, write_l
 from textsweep.files.folder import Folder
 from textsweep.reading.targets import Targets
 from textsweep.settings.data import PARTS
-from textsweep.settings.features import Bow, FeatureSet
+from textsweep.settings.features import Bow, Embedding, FeatureSet
 from textsweep.splitting.assignment import held_out_rows
 from textsweep.splitting.folder import SplitFolder
 
@@ -37,13 +37,14 @@ class FeatureFolder:
     def has_text_tokens(self) -> bool:
         return isinstance(self.settings, Bow)
 
+    def _with_progress(self, part: str, blocks: Iterable[Tokens]) -> Iterable[Tokens]:
+        total = -(-int(self.split.mask(part).sum()) // self.split.block_rows)
+        return progress(blocks, f"{self.folder.path}: {part}", "blocks", total)
+
     def write_tokens(self) -> None:
         tokenize = partial(encoder_class(self.settings).tokenize, self.settings)
         for name in PARTS:
-            total = -(-int(self.split.mask(name).sum()) // self.split.block_rows)
-            blocks = progress(
-                map_ordered(tokenize, self.split.blocks(name)), f"{self.folder.path}: {name}", "blocks", total
-            )
+            blocks = self._with_progress(name, map_ordered(tokenize, self.split.blocks(name)))
             if self.has_text_tokens:
                 write_lines(self.folder / f"{name}.tokens.txt", (line for block in blocks for line in block))
             else:
@@ -52,7 +53,9 @@ class FeatureFolder:
     def tokens(self, *names: str) -> Iterable[Tokens]:
         def blocks() -> Iterator[Tokens]:
             for name in names:
-                if self.has_text_tokens:
+                if isinstance(self.settings, Embedding):  # it reads the texts themselves
+                    yield from (np.array(block, object) for block in self.split.blocks(name))
+                elif self.has_text_tokens:
                     lines = self.folder / f"{name}.tokens.txt"
                     yield from (
                         np.array(block, object) for block in batched(read_lines(lines), self.split.block_rows)
@@ -76,7 +79,9 @@ class FeatureFolder:
     def write_matrices(self) -> None:
         encoder = self.encoder()
         for name in PARTS:
-            matrix = self.matrix(name).write(map_ordered(encoder.transform, self.tokens(name)))
+            matrix = self.matrix(name).write(
+                self._with_progress(name, map_ordered(encoder.transform, self.tokens(name)))
+            )
             if isinstance(encoder, bow.Encoder):
                 labels = self.split.targets[self.split.mask(name)]
                 write_lines(self.folder / f"{name}.feature.txt", _svmlight(matrix, labels, encoder.width))

@@ -12,7 +12,7 @@ from textsweep.compute.simd import has_column_below, join, product
 from textsweep.compute.sparse import Array, SparseRows
 from textsweep.compute.sparse_weights import sparse_product, transposed
 from textsweep.features.encoder import Encoder, pack_encoder, unpack_encoder
-from textsweep.model.scorer import Share
+from textsweep.model.shares import Share, shares_of
 from textsweep.model.weights import (
     Weights,
     finite_floats,
@@ -71,6 +71,7 @@ class LinearScorer:
         return per_class(scores, len(self.classes))
 
     def score_texts(self, texts: Sequence[str]) -> tuple[Array, Array]:
+        """The scores [texts, classes] of texts in NFC, and whether each has a word that the scorer knows."""
         parts, known = [], np.zeros(len(texts), bool)
         for encoder in self.encoders.values():
             parts.append(rows := encoder.transform(encoder.tokenize(encoder.settings, texts)))
@@ -92,7 +93,7 @@ class LinearScorer:
         return transposed(self.linear.weights)
 
     def shares(self, text: str, number: int) -> list[Share]:
-        """Features of one name, as from two feature sets, make one share."""
+        """The parts of that class's score, which sum to it. Features of one name make one share."""
         weights = np.zeros(len(self.linear.weights), np.float32)
         np.put(weights, *self.of_class(number))
         shares = defaultdict[str, float](
@@ -100,15 +101,9 @@ class LinearScorer:
         )
         spans = defaultdict[str, set[tuple[int, int]]](set)
         for encoder, features in zip(self.encoders.values(), self.spans().values(), strict=True):
-            names: dict[int, str] = {}
-            for column, name, start, end in encoder.locate(text):
-                name = names.setdefault(column, name)
-                if end > start:
-                    spans[name].add((start, end))
-            row = encoder.transform(encoder.tokenize(encoder.settings, [text]))
-            products = row.data * weights[features][row.indices]
-            for column, share in zip(row.indices.tolist(), products.tolist(), strict=True):
-                shares[names[column]] += share
+            for name, share, places in shares_of(encoder, weights[features], text):
+                shares[name] += share
+                spans[name].update(places)
         return [Share(name, share, sorted(spans[name])) for name, share in shares.items()]
 
     def arrays(self) -> dict[str, Array]:

@@ -14,8 +14,8 @@ from textsweep.errors import InputError
 from textsweep.model.arguments import as_label_sets, as_texts
 from textsweep.model.file import Contents, read_model, write_model
 from textsweep.model.head import Head, Threshold
-from textsweep.model.scorer import Share
 from textsweep.model.scores import Scores, most_rows
+from textsweep.model.shares import Share
 
 
 class Scored(NamedTuple):
@@ -108,5 +108,5 @@ class Model(Contents):
 
 
 def load(path: str | Path) -> Model:
-    """Opens a model.npz. Nothing in the file is ever run."""
+    """Opens a model.npz. It holds no code, and an encoder in it is only arithmetic on its own arrays."""
     return Model(**vars(read_model(path)))

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any, Self
 
 from textsweep.settings.data import Reading
-from textsweep.settings.learners import Parameters
+from textsweep.settings.learners import LEARNERS, Parameters
 
 
 @dataclass(frozen=True)
@@ -16,6 +16,10 @@ class Member:
     learner: str
     params: Parameters
     scale: float = 1.0
+
+    @property
+    def is_tuned(self) -> bool:
+        return self.learner in LEARNERS and LEARNERS[self.learner].tunes
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from textsweep.project.code import code_digest
 from textsweep.project.orders import digest, write_order
 from textsweep.reading.checksum import fingerprint
 from textsweep.settings.data import BASELINE, SELECTED, Dataset, Source
+from textsweep.settings.extras import require
 from textsweep.settings.features import Bow, Embedding
 
 RESULTS = "results"
@@ -55,6 +56,13 @@ class Plan:
         """The models that sweeps go on from."""
         return sorted({sweep.start_from for sweep in self.dataset.sweeps.values() if sweep.start_from})
 
+    def check_extras(self) -> None:
+        """Before any job, so that nobody waits for a run that cannot end."""
+        if any(sweep.method.tunes for sweep in self.dataset.sweeps.values()):
+            require(f"fine-tuning for {self.name}", "finetune", "torch", "transformers", "onnxscript")
+        if any(isinstance(own, Embedding) for own in self.dataset.features.values()):
+            require(f"the encoder of {self.name}", "embeddings", "onnxruntime", "onnx", "tokenizers")
+
     def made_here(self, paths: Iterable[str | None]) -> list[str]:
         """Those that the workflow writes itself, and which are therefore inputs of a rule."""
         results = Path(RESULTS).resolve()
@@ -88,21 +96,23 @@ class Plan:
                 add("tokenize_texts", name, name=name, settings=Bow(language=settings.language))
                 add("build_vocab", name, name=name, settings=settings)
                 add("write_counts", name, name=name, settings=settings)
+            elif isinstance(settings, Embedding):
+                folders = [settings.model] * Path(settings.model).expanduser().is_dir()
+                add("embed_texts", name, folders, name=name, settings=settings)
             else:
-                is_local = isinstance(settings, Embedding) and Path(settings.model).expanduser().is_dir()
-                add(
-                    "write_features",
-                    name,
-                    [getattr(settings, "model", None)] * is_local,
-                    name=name,
-                    settings=settings,
-                )
+                add("write_features", name, name=name, settings=settings)
         trained: dict[str, Any] = {"judging": own.judging, "seed": own.seed, "reading": own.reading}
         for name, sweep in own.sweeps.items():
             features = {used: own.features[used] for used in sweep.features}
             add("solve_sweep", name, [sweep.start_from], name=name, sweep=sweep, features=features, **trained)
             add("plot_sweep", name, name=name, sweep=sweep)
-        add("select_winner", sweeps=own.sweeps, select_by=own.judging.select_by, blend=own.blend)
+        add(
+            "select_winner",
+            sweeps=own.sweeps,
+            features=own.features,
+            select_by=own.judging.select_by,
+            blend=own.blend,
+        )
         add("refit_winner", features=own.features, sweeps=own.sweeps, target=own.operating_point, **trained)
         add("study_winner", features=own.features, sweeps=own.sweeps, seed=own.seed)
         for model in BASELINE, SELECTED:

@@ -12,6 +12,7 @@ from textsweep.settings.features import Bow, Embedding
 
 _BYTES_PER_THREAD = 2 * 10**6
 _MOST_THREADS = 4
+_TUNING_MB = 2000
 
 
 def is_one_machine(nodes: int | None) -> bool:
@@ -33,6 +34,15 @@ def threads(plan: Plan, features: str | None = None) -> int:
     if isinstance(settings, Bow | Embedding):
         return 1 if isinstance(settings, Bow) else _MOST_THREADS
     return min(_MOST_THREADS, 1 + _text_bytes(plan) // _BYTES_PER_THREAD)
+
+
+def training_threads(plan: Plan, *names: str) -> int:
+    """For the named sweeps, or else for whichever wins."""
+    return _MOST_THREADS if _tunes(plan, names) else threads(plan)
+
+
+def _tunes(plan: Plan, names: Iterable[str]) -> bool:
+    return any(plan.dataset.sweeps[name].method.tunes for name in names or plan.dataset.sweeps)
 
 
 def reading_mb(plan: Plan) -> int:
@@ -58,4 +68,4 @@ def training_mb(plan: Plan, *names: str) -> int:
         most = max(needed_mb(sweep, read_shapes(Folder(Path(plan.folder)), sweep)) for sweep in sweeps)
     except FileNotFoundError:
         return IDLE_MB
-    return max(most if names else most * 3 // 2, streaming_mb(plan))
+    return max(most if names else most * 3 // 2, streaming_mb(plan)) + _TUNING_MB * _tunes(plan, names)

@@ -41,6 +41,7 @@ class Run:
             }
             self._absent = [name for name, plan in self.plans.items() if plan.needs_network]
             for name, plan in self.plans.items():
+                plan.check_extras()
                 os.environ[plan_variable(name)] = write_order(list(plan.orders.values()))
             if not self.records_began.exists():
                 self.records_began.touch()

@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 
 from textsweep.errors import listing
+from textsweep.files.atomic import read_json
 from textsweep.learners.work import Size, cuts_sentence
 from textsweep.report.names import model_name, threshold_digits
 from textsweep.report.results import Results
 from textsweep.report.sections import sections_of
+from textsweep.settings.data import SELECTED
 from textsweep.settings.spelling import is_numeric, spelled
 from textsweep.training.leaderboard import read_entries
 
@@ -127,6 +129,15 @@ def cut_sweeps(results: Results) -> str | None:
     return cuts_sentence(results.dataset.sweeps, Size.read(results.folder / "split/size.json"))
 
 
+def lighter_winner(results: Results) -> str | None:
+    if spared := read_json(results.folder / f"{SELECTED}/spared.json"):
+        needs = " and ".join(spared)
+        return (
+            f"A candidate that needs {needs} leads on held-out rows, but within noise, so a lighter one won."
+        )
+    return None
+
+
 def without_copies(results: Results) -> str | None:
     """Stands beside the headline, where test rows have a close copy among the learned ones."""
     copies = results.metrics["close_copies"]
@@ -172,4 +183,6 @@ def more_labels(results: Results) -> str:
     if gain <= max(0.005, noise):
         verdict = "That is too little to say that more labels would help."
     change = f"{results.headline_name} on valid changed by {100 * gain:+.1f} points"
+    if any(member.is_tuned for member in results.winner.members):
+        change += ", with the encoder left untuned"
     return f"From {fewer_rows:,} to {rows:,} training rows, {change}. {verdict}"

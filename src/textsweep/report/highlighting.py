@@ -3,12 +3,10 @@
 from itertools import groupby
 
 import numpy as np
-import regex
 
-from textsweep.features.characters import STANDS_ALONE
+from textsweep.features.characters import WORDS
 from textsweep.model.model import Model
 
-_WORD = regex.compile(rf"[{STANDS_ALONE}]\p{{M}}*|[^\s{STANDS_ALONE}]+")
 _CHARS_EXPLAINED = 700
 _MOST_CHARS = 20_000
 
@@ -21,7 +19,7 @@ def highlighted(model: Model, text: str, signs: dict[str, int]) -> list[tuple[st
         for _, share, spans in model.explain(text, label).parts if label in model.head.classes else ():
             for start, end in spans:
                 pull[start:end] += sign * share / len(spans) / (end - start)
-    words = list(_WORD.finditer(text))
+    words = list(WORDS.finditer(text))
     strength = np.array([pull[word.start() : word.end()].sum() for word in words])
     marked = np.zeros(len(text), bool)
     for at in np.argsort(-strength)[:8]:

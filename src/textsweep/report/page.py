@@ -18,6 +18,7 @@ from textsweep.files import logs
 from textsweep.files.atomic import read_json, write_lines
 from textsweep.model.model import Model, load
 from textsweep.report import findings, names, winner_plots
+from textsweep.report.next_effort import next_effort
 from textsweep.report.results import Results
 from textsweep.report.sections import sections_of
 from textsweep.settings.data import SELECTED, OperatingPoint, sweep_folder
@@ -55,6 +56,8 @@ def write_page(results: Results) -> None:
             split_by=names.SPLITS[results.split.by],
             without_copies=findings.without_copies(results),
             findings=list(filter(None, [*findings.findings(results), findings.operating_point(results)])),
+            lighter_winner=findings.lighter_winner(results),
+            next_effort=next_effort(results),
             cuts=findings.cut_sweeps(results),
             more_labels=findings.more_labels(results),
             plots=_sweep_plots(results),

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from itertools import islice
 
 from textsweep.files.folder import Folder
-from textsweep.report.findings import cut_sweeps, findings, operating_point, without_copies
+from textsweep.report.findings import cut_sweeps, findings, lighter_winner, operating_point, without_copies
 from textsweep.report.names import display, model_name, shortened, with_interval
+from textsweep.report.next_effort import next_effort
 from textsweep.report.results import Results
 
 _NOTES = 3
@@ -25,9 +26,12 @@ def summary(results: Results) -> Iterator[str]:
         "against", ", ".join(f"{name} {results.headline(own):.3f}" for name, own in rivals.items() if own)
     )
     for sentence in filter(
-        None, [*findings(results)[:_NOTES], operating_point(results), cut_sweeps(results)]
+        None,
+        [*findings(results)[:_NOTES], operating_point(results), cut_sweeps(results), lighter_winner(results)],
     ):
         yield _line("note", sentence)
+    if step := next_effort(results):
+        yield _line("next", step)
     yield _line("see", f"{results.folder.path}/report.html")
 
 

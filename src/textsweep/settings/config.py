@@ -24,8 +24,9 @@ from textsweep.settings.data import (
     Source,
     Split,
 )
+from textsweep.settings.effort import for_language, names_effort, with_shipped_efforts, within
 from textsweep.settings.features import Bow
-from textsweep.settings.learners import Sweep
+from textsweep.settings.learners import Effort, Sweep
 from textsweep.settings.shipped import defaults
 from textsweep.settings.sweeps import parse_features, parse_sweep
 from textsweep.settings.types import Name, Positive, as_list, settings
@@ -40,6 +41,7 @@ class _Shared:
     """The keys that stand at the top level and that a data set may override."""
 
     seed: Seed | None = None
+    effort: Effort | None = None
     select_by: Metric | None = None
     beta: Positive | None = None
     blend: bool | None = None
@@ -104,6 +106,7 @@ def parse_config(raw: dict[str, Any]) -> dict[str, Dataset]:
     # An emptied `sweeps:` means none. Any other key without a value is as good as left out.
     shared = defaults() | {key: value for key, value in raw.items() if value is not None or key == "sweeps"}
     _recipe(shared, "")
+    shared["sweeps"] = with_shipped_efforts(shared["sweeps"] or {})
     return {name: _dataset(entry, shared, name) for name, entry in _named(file.datasets, "datasets")}
 
 
@@ -142,12 +145,18 @@ def _recipe(shared: dict[str, Any], at: str) -> tuple[Split, dict[str, Any], dic
         name: parse_features(raw, f"{at}features.{name}")
         for name, raw in _named(shared.get("features"), f"{at}features")
     }
+    shipped = {name: parse_features(raw, name) for name, raw in defaults()["features"].items()}
     sweeps = {BASELINE: parse_sweep(shared.get("baseline"), f"{at}baseline", features)}
+    if sweeps[BASELINE].effort != "fast":
+        raise InputError(f"{at}baseline.effort: the baseline runs at every effort. Remove this key.")
     for name, raw in _named(shared.get("sweeps"), f"{at}sweeps"):
         if name in (BASELINE, "blend"):
             raise InputError(f"{at}sweeps.{name}: the leaderboard already uses this name. Rename the sweep.")
-        sweeps[name] = parse_sweep(raw, f"{at}sweeps.{name}", features)
-    return split, features, sweeps
+        # A config with feature sets of its own need not repeat those of the higher efforts.
+        sweeps[name] = parse_sweep(
+            raw, f"{at}sweeps.{name}", shipped | features if names_effort(raw) else features
+        )
+    return split, shipped | features, sweeps
 
 
 def _dataset(raw: Any, shared: dict[str, Any], name: str) -> Dataset:
@@ -161,12 +170,13 @@ def _dataset(raw: Any, shared: dict[str, Any], name: str) -> Dataset:
     split, features, sweeps = _recipe(merged, f"{key}.")
     if split.by == "group" and not entry.group:
         raise InputError(f"{key}: the split is by group, but `group` names no column. Add it.")
+    effort = top.effort or "fast"
+    sweeps = within(effort, sweeps)
     used = {name: features[name] for sweep in sweeps.values() for name in sweep.features}
     if entry.language:
-        language = checked(Bow, {"language": entry.language}, f"{key}.language").language
-        used |= {
-            name: replace(item, language=language) for name, item in used.items() if isinstance(item, Bow)
-        }
+        checked(Bow, {"language": entry.language}, f"{key}.language")
+        chosen = [name for name, own in _named(top.features, key) if "model" in own]
+        used = {name: for_language(own, name in chosen, entry.language) for name, own in used.items()}
 
     form = {item.name: getattr(entry, item.name) for item in fields(Form)}
     sources = _sources(entry, form, key)
@@ -205,6 +215,8 @@ def _dataset(raw: Any, shared: dict[str, Any], name: str) -> Dataset:
         sweeps=sweeps,
         judging=Judging(select_by=top.select_by or "auto", beta=top.beta),
         blend=bool(top.blend),
+        effort=effort,
+        language=entry.language or "en",
         operating_point=None if point is None else checked(OperatingPoint, point, f"{key}.operating_point"),
         names=entry.names,
         predict=None

@@ -13,7 +13,7 @@ from annotated_types import Interval, MinLen
 
 from textsweep.errors import InputError
 from textsweep.settings.features import FeatureSet
-from textsweep.settings.learners import Sweep
+from textsweep.settings.learners import Effort, Sweep
 from textsweep.settings.types import Name, Positive, Share, as_list, settings
 
 
@@ -182,6 +182,8 @@ class Dataset:
     sweeps: dict[str, Sweep]  # the baseline first
     judging: Judging
     blend: bool
+    effort: Effort
+    language: str
     operating_point: OperatingPoint | None
     names: dict[str, str]
     predict: Source | None

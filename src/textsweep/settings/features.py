@@ -14,6 +14,12 @@ Bits = Annotated[int, Interval(ge=8, le=28)]
 Length = Annotated[int, Interval(ge=1, le=8)]
 UpToEight = Annotated[int, Interval(ge=0, le=8)]
 
+ENGLISH_ENCODER = "Xenova/all-MiniLM-L6-v2"
+MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+ORIGINALS = {
+    ENGLISH_ENCODER: "sentence-transformers/all-MiniLM-L6-v2"
+}  # the PyTorch weights behind an ONNX export
+
 
 @cache
 def _languages() -> set[str]:
@@ -72,8 +78,12 @@ class Ngrams:
 @settings
 class Embedding:
     kind: Literal["embedding"] = "embedding"
-    model: Name = "Xenova/all-MiniLM-L6-v2"
+    model: Name = ENGLISH_ENCODER
+    revision: Name | None = None
     max_tokens: Annotated[int, Interval(ge=8, le=8192)] = 256
+    pooling: Literal["mean", "cls", "max", "lasttoken"] | None = None
+    prompt: str | None = None
+    quantize: bool = True
     weight: Positive = 1.0
 
 

@@ -6,10 +6,11 @@ from typing import Annotated, Any, Literal
 
 from annotated_types import Interval
 
-from textsweep.settings.types import Natural, Positive, settings
+from textsweep.settings.types import Count, Natural, Positive, settings
 
 Passes = Annotated[int, Interval(ge=1, le=10_000)]
 ClassWeight = Literal["none", "balanced"] | dict[str, Positive] | None
+Effort = Literal["fast", "better", "best"]
 Parameters = dict[str, Any]  # of a learner, by name
 
 
@@ -62,11 +63,20 @@ class OnlineLogistic(Weighted):
     learning_rate: Positive = 0.1
 
 
+@settings
+class Finetune(Weighted):
+    epochs: Annotated[int, Interval(ge=0, le=100)] = 3
+    learning_rate: Positive = 2e-4
+    tokens: Count = 2_000_000
+    C: Positive = 10.0
+
+
 @dataclass(frozen=True)
 class Learner:
     function: str  # module and name in `textsweep.learners`
     parameters: type
     online: bool = False  # streams the rows, and can go on from a saved model
+    tunes: bool = False  # trains its feature set's encoder too
     counts_once: bool = False  # needs one look at the rows
     needs_counts: bool = False  # takes no negative feature values
     copies: int = 4  # of the weights, held in memory at once
@@ -101,6 +111,7 @@ LEARNERS = {
         "perceptron.fit_averaged", AveragedPerceptron, True, copies=8, grid=_TEN_PASSES
     ),
     "online_logistic": Learner("adagrad.fit", OnlineLogistic, online=True, copies=6, grid=_TEN_PASSES),
+    "finetune": Learner("finetune.Tuner", Finetune, tunes=True, copies=14, work=0, work_per_point=1),
 }
 SCIKIT_LEARN = Learner("scikit.fit", dict, copies=8, work=0, work_per_point=4)
 
@@ -112,6 +123,7 @@ class Sweep:
     params: Parameters
     grid: dict[str, list[Any]]
     start_from: str | None = None
+    effort: Effort = "fast"  # the lowest at which it runs
 
     @property
     def method(self) -> Learner:

@@ -13,7 +13,7 @@ from textsweep.errors import InputError, suggestion
 from textsweep.settings import scikit
 from textsweep.settings.checking import checked
 from textsweep.settings.features import KINDS, Embedding, FeatureSet
-from textsweep.settings.learners import LEARNERS, Sweep, Weighted
+from textsweep.settings.learners import LEARNERS, Effort, Sweep, Weighted
 from textsweep.settings.shipped import defaults
 from textsweep.settings.types import Name, Positive, as_list, settings
 
@@ -25,6 +25,7 @@ class _TypedSweep:
     params: dict[str, Any] = field(default_factory=dict)
     grid: dict[str, Any] = field(default_factory=dict)
     start_from: Name | None = None
+    effort: Effort = "fast"
 
 
 @settings
@@ -94,7 +95,12 @@ def parse_sweep(raw: Any, key: str, features: dict[str, FeatureSet]) -> Sweep:
         values = [value("grid", name, item) for item in items]
         grid[name] = [item for at, item in enumerate(values) if item not in values[:at]]
     sweep = Sweep(
-        features=names, learner=typed.learner, params=params, grid=grid, start_from=typed.start_from
+        features=names,
+        learner=typed.learner,
+        params=params,
+        grid=grid,
+        start_from=typed.start_from,
+        effort=typed.effort,
     )
 
     if sweep.learner not in LEARNERS:
@@ -104,6 +110,10 @@ def parse_sweep(raw: Any, key: str, features: dict[str, FeatureSet]) -> Sweep:
     ):
         raise InputError(
             f"{key}: {sweep.learner} needs counts, and embeddings are none. Use svm or logistic."
+        )
+    if sweep.method.tunes and not (len(names) == 1 and isinstance(features[names[0]], Embedding)):
+        raise InputError(
+            f"{key}.features: finetune trains one encoder. Name one set of the kind `embedding`."
         )
     if sweep.start_from and not sweep.method.online:
         online = ", ".join(name for name, learner in LEARNERS.items() if learner.online)

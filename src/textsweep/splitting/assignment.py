@@ -127,3 +127,10 @@ def held_out_folds(part: Array, fold: Array, by: SplitBy) -> list[Fold]:
 
 def held_out_rows(folds: list[Fold]) -> Array:
     return np.logical_or.reduce([fold.held_out for fold in folds])
+
+
+def merged_folds(folds: list[Fold], most: int) -> list[Fold]:
+    """Fewer folds that hold out the same rows. Each fits on the rows that all of its parts fit on."""
+    groups = [[folds[at] for at in own] for own in np.array_split(range(len(folds)), min(most, len(folds)))]
+    merged = [Fold(np.logical_and.reduce([fold.fit for fold in own]), held_out_rows(own)) for own in groups]
+    return merged if all(fold.fit.any() for fold in merged) else folds

@@ -139,16 +139,16 @@ class MultiLabelOutcome(Outcome):
     def doubt(self) -> Array:
         return (self.chances * (self.is_answered & ~self.is_true)).max(1, initial=0)
 
-    @property
-    def log_loss(self) -> float:
+    @cached_property
+    def row_losses(self) -> Array:
         """Summed over a row's labels. A true one off the shortlist, or never learned, costs a guess among all."""
         is_listed = self.is_true & (self.chances > 0)
         own = np.where(is_listed, self.chances, 1 - self.chances).clip(np.finfo(float).eps)
         learned = np.count_nonzero(self.chances.any(0)) + (
             0 if self.scores.rest is None else self.scores.rest[0, 1]
         )
-        unlisted = len(self.targets.indices) - np.count_nonzero(is_listed)
-        return float((unlisted * np.log(learned) - np.log(own).sum()) / len(self))
+        unlisted = np.diff(self.targets.indptr) - is_listed.sum(1)
+        return unlisted * np.log(learned) - np.log(own).sum(1)
 
     def reach(self, passed: Array, good: Array) -> Array:
         return np.round(passed * good) / max(len(self.targets.indices), 1)

@@ -114,11 +114,11 @@ class SingleLabelOutcome(Outcome):
     def doubt(self) -> Array:
         return self.confidence * (~self.right & self.is_learnable)
 
-    @property
-    def log_loss(self) -> float:
+    @cached_property
+    def row_losses(self) -> Array:
         unlisted, least = self.head.unlisted_probability(self.scores, self.chances), np.finfo(float).eps
         own = np.where(self.is_true.any(1), (self.chances * self.is_true).sum(1), unlisted)
-        return float(-np.log(own.clip(least, 1 - least)).mean())
+        return -np.log(own.clip(least, 1 - least))
 
     def reach(self, passed: Array, good: Array) -> Array:
         return passed / len(self)

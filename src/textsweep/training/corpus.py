@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
+from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
@@ -18,10 +19,12 @@ from textsweep.reading.classes import Classes
 from textsweep.reading.identity import Identities
 from textsweep.reading.targets import Targets, shortlist_length
 from textsweep.settings.data import PARTS, Part
-from textsweep.settings.features import FeatureSet
+from textsweep.settings.features import Embedding, FeatureSet
 from textsweep.splitting.dealing import shuffled
 from textsweep.splitting.folder import SplitFolder
 from textsweep.tasks.task import Task, task_named
+
+CHECKPOINTS = "checkpoints"
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,22 @@ class Tokenized:
     tokens: Sequence[Iterable[Tokens]]
     encoder: Callable[[], Encoder] | None = None
     matrices: Sequence[Iterable[SparseRows]] = ()
+
+    @property
+    def is_pretrained(self) -> bool:
+        """Then its encoder and matrices serve whichever rows a model is fitted on."""
+        return isinstance(self.settings, Embedding)
+
+    @classmethod
+    def of_texts(cls, settings: FeatureSet, texts: list[str]) -> Self:
+        kind = encoder_class(settings)
+        tokens = list(map_ordered(partial(kind.tokenize, settings), text_blocks(texts)))
+        if not isinstance(settings, Embedding):
+            return cls(settings, [tokens])
+        encoder = cache(lambda: kind.fit(settings, tokens))
+        return cls(
+            settings, [tokens], encoder, [Replay(cache(lambda: list(map(encoder().transform, tokens))))]
+        )
 
 
 @dataclass(frozen=True)
@@ -45,6 +64,7 @@ class Corpus:
     identities: Identities
     seed: int
     row_weights: Array | None = None
+    checkpoints: Path | None = None  # a folder where fine-tuning saves each epoch
 
     @classmethod
     def open(cls, results: Folder, split: SplitFolder, features: dict[str, FeatureSet], seed: int) -> Self:
@@ -53,9 +73,17 @@ class Corpus:
         for name, settings in features.items():
             own = FeatureFolder(results.subfolder(f"features/{name}"), split, settings)
             sets[name] = Tokenized(
-                settings, list(map(own.tokens, PARTS)), own.encoder, list(map(own.matrix, PARTS))
+                settings, list(map(own.tokens, PARTS)), cache(own.encoder), list(map(own.matrix, PARTS))
             )
-        return cls(sets, split.part, task_named(split.task), split.targets, split.identities, seed)
+        return cls(
+            sets,
+            split.part,
+            task_named(split.task),
+            split.targets,
+            split.identities,
+            seed,
+            checkpoints=results.path / CHECKPOINTS,
+        )
 
     @classmethod
     def in_memory(
@@ -77,10 +105,8 @@ class Corpus:
         if row_weights is not None:  # a row of no weight is as good as absent
             order = order[row_weights[order] > 0]
             row_weights = row_weights[order].astype(np.float32)
-        texts, sets = [texts[at] for at in order], {}
-        for name, settings in features.items():
-            tokenize = partial(encoder_class(settings).tokenize, settings)
-            sets[name] = Tokenized(settings, [list(map_ordered(tokenize, text_blocks(texts)))])
+        texts = [texts[at] for at in order]
+        sets = {name: Tokenized.of_texts(settings, texts) for name, settings in features.items()}
         return cls(
             sets,
             np.full(len(texts), Part.TRAIN, np.int8),
@@ -125,11 +151,18 @@ class FittedFeatures:
     encoders: dict[str, Encoder] = field(default_factory=dict)
     _cached: set[str] = field(default_factory=set)  # the sets whose matrices are on disk already
     _spools: dict[tuple[str, bytes], Spool] = field(default_factory=dict)
+    _sources: dict[str, str] = field(default_factory=dict)  # the set whose tokens an added encoder reads
+
+    def add(self, name: str, encoder: Encoder, like: str) -> None:
+        """An encoder that a learner has made, which reads the tokens of the set `like`."""
+        self.encoders[name], self._sources[name] = encoder, like
 
     def encoder(self, name: str) -> Encoder:
         if name not in self.encoders:
             own = self.corpus.sets[name]
-            if own.encoder and np.array_equal(self.fit, self.corpus.part == Part.TRAIN):
+            if own.encoder and (
+                own.is_pretrained or np.array_equal(self.fit, self.corpus.part == Part.TRAIN)
+            ):
                 self.encoders[name] = own.encoder()
                 self._cached.add(name)
             else:
@@ -145,7 +178,7 @@ class FittedFeatures:
         return Replay(lambda: map(join, zip(*streams, strict=True)))
 
     def _matrix(self, name: str, rows: Array) -> Iterable[SparseRows]:
-        encoder, own = self.encoder(name), self.corpus.sets[name]
+        encoder, own = self.encoder(name), self.corpus.sets[self._sources.get(name, name)]
         if name in self._cached:
             return self.corpus.select(own.matrices, rows)
         if (key := (name, np.packbits(rows).tobytes())) not in self._spools:

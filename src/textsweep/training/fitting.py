@@ -48,6 +48,10 @@ def fit_points(
         is_sparse=corpus.shortlist is not None,
         row_weights=None if corpus.row_weights is None else corpus.row_weights[features.fit],
     )
+    if sweep.method.tunes:
+        from textsweep.training.tuning import tune_points  # its libraries are optional
+
+        return tune_points(features, sweep, points, problem, classes)
     # Unlike a generator, this holds on to no model while the next is made.
     return starmap(
         lambda index, own: (index, LinearScorer(encoders, classes, own)), solve(problem, sweep, points)

@@ -12,12 +12,14 @@ from textsweep.model.provenance import Member
 from textsweep.model.scores import Scores
 from textsweep.settings.data import Part
 from textsweep.settings.learners import Sweep
-from textsweep.splitting.assignment import Fold, held_out_rows
+from textsweep.splitting.assignment import Fold, held_out_rows, merged_folds
 from textsweep.tasks.task import calibrated, outcome_of
 from textsweep.training.corpus import Corpus, FittedFeatures
 from textsweep.training.fitting import fit_points, score_rows
 from textsweep.training.ranking import Entry, Outcomes, make_entry
 from textsweep.training.selection import Candidate
+
+TUNING_FOLDS = 3  # in place of five, which would cost twice as much
 
 
 @dataclass(frozen=True)
@@ -60,12 +62,13 @@ class Searcher:
         """Features are fitted inside each fold."""
         points, judged = sweep.points(), held_out_rows(self.folds)
         scores, converged = [list[Scores]() for _ in points], [True] * len(points)
-        for fit, held_out in self.folds:
+        folds = merged_folds(self.folds, TUNING_FOLDS) if sweep.method.tunes else self.folds
+        for fit, held_out in folds:
             features = FittedFeatures(self.corpus, fit)
             for index, scorer in fit_points(features, sweep, points, self.start):
                 scores[index].append(score_rows(scorer, features, held_out))
                 converged[index] &= scorer.linear.converged
-        in_order = np.argsort(np.concatenate([np.flatnonzero(fold.held_out) for fold in self.folds]))
+        in_order = np.argsort(np.concatenate([np.flatnonzero(fold.held_out) for fold in folds]))
         for index in range(len(points)):
             own, scores[index] = Scores.concatenate(scores[index])[in_order], []
             yield (

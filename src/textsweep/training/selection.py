@@ -1,15 +1,15 @@
 """What can win: the best point of a sweep, or a blend of points from several."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
-import numpy as np
-
+from textsweep.compute.sparse import Array
 from textsweep.evaluation.calibration import six_digits
 from textsweep.model.provenance import Member
 from textsweep.model.scores import Scores, weighted_sum
-from textsweep.reading.targets import Targets
 from textsweep.tasks.task import Task, calibrated, outcome_of
+from textsweep.training.burdens import Burden, heaviest, is_beyond_noise
 from textsweep.training.ranking import Entry, Outcomes, chooser, choosing_part, make_entry
 
 BLEND = "blend"
@@ -24,54 +24,96 @@ class Candidate:
     outcomes: Outcomes
 
 
-def best_of(candidates: list[Candidate]) -> Candidate:
-    return min(candidates, key=lambda candidate: candidate.entry.rank)
+class _Trial(NamedTuple):
+    scales: dict[str, float]  # by sweep
+    losses: Array  # of each held-out row
 
 
-def blend_candidates(task: Task, singles: list[Candidate], select_by: str) -> Iterator[Candidate]:
-    """Ever larger blends of these points, each from another sweep."""
-    if len(singles) < 2:
-        return
-    named, part = {own.entry.sweep: own for own in singles}, choosing_part(singles[0].outcomes)
-    held_out = {name: own.outcomes[part].scores for name, own in named.items()}
-    for scales in choose_blends(task, held_out, chooser(singles[0].outcomes).targets):
-        members, parts = [named[name] for name in scales], singles[0].outcomes
+@dataclass
+class Selector:
+    task: Task
+    select_by: str
+    burdens: dict[str, frozenset[Burden]]  # by sweep
+    units: Array  # of the held-out rows
+    _trials: dict[tuple[str, ...], _Trial] = field(default_factory=dict)
+
+    def burdens_of(self, candidate: Candidate) -> frozenset[Burden]:
+        return frozenset().union(*(self.burdens[member.sweep] for member in candidate.members))
+
+    def winner(self, candidates: list[Candidate]) -> Candidate:
+        """The best of the lightest. A heavier candidate takes its place only with a gain beyond noise."""
+        by_weight = sorted(candidates, key=lambda own: (heaviest(self.burdens_of(own)), own.entry.rank))
+        leader = by_weight[0]
+        for rival in by_weight[1:]:
+            if rival.entry.rank < leader.entry.rank and self._clearly_beats(rival, leader):
+                leader = rival
+        return leader
+
+    def _clearly_beats(self, rival: Candidate, leader: Candidate) -> bool:
+        new, old = chooser(rival.outcomes), chooser(leader.outcomes)
+        gains = old.row_losses - new.row_losses, new.right.astype(float) - old.right
+        return any(is_beyond_noise(own, self.units) for own in gains)
+
+    def blends(self, singles: dict[str, Candidate]) -> list[Candidate]:
+        """Blends of these points, each from another sweep: of the lightest sweeps alone, and then with heavier ones."""
+        found = {}
+        for weight in sorted({heaviest(self.burdens[name]) for name in singles}):
+            allowed = {name: own for name, own in singles.items() if heaviest(self.burdens[name]) <= weight}
+            for scales in self._grow(allowed) if len(allowed) > 1 else ():
+                found[frozenset(scales)] = scales
+        return [self._blend(scales, singles) for scales in found.values()]
+
+    def _grow(self, singles: dict[str, Candidate]) -> Iterator[dict[str, float]]:
+        """Adds one sweep at a time while the held-out log loss falls. Each blend is a scale for each of its sweeps."""
+        chosen = min((self._try((name,), singles) for name in singles), key=lambda own: own.losses.mean())
+        while len(chosen.scales) < _MOST_MEMBERS:
+            larger = (
+                self._try((*chosen.scales, name), singles) for name in singles if name not in chosen.scales
+            )
+            if not (better := [trial for trial in larger if self._earns_its_place(trial, chosen)]):
+                return
+            chosen = min(better, key=lambda own: own.losses.mean())
+            yield chosen.scales
+
+    def _earns_its_place(self, larger: _Trial, chosen: _Trial) -> bool:
+        *members, newcomer = larger.scales
+        if larger.losses.mean() >= (1 - _LEAST_GAIN) * chosen.losses.mean():
+            return False
+        is_free = not self.burdens[newcomer].difference(*(self.burdens[name] for name in members))
+        return is_free or is_beyond_noise(chosen.losses - larger.losses, self.units)
+
+    def _try(self, names: tuple[str, ...], singles: dict[str, Candidate]) -> _Trial:
+        if names not in self._trials:
+            held_out = {name: chooser(singles[name].outcomes).scores for name in names}
+            first = chooser(singles[names[0]].outcomes)
+            fitted = self.task.fit_scales(
+                [own.listed_like(first.scores) for own in held_out.values()], first.targets
+            )
+            scales = dict(zip(names, map(six_digits, fitted), strict=True))
+            outcome = calibrated(self.task, _summed(scales, held_out), first.targets)
+            # A class that was never learned costs every blend the same, and would hide the gains.
+            self._trials[names] = _Trial(scales, outcome.row_losses * outcome.is_learnable)
+        return self._trials[names]
+
+    def _blend(self, scales: dict[str, float], singles: dict[str, Candidate]) -> Candidate:
+        members = {name: singles[name] for name in scales}
+        parts = next(iter(members.values())).outcomes
+        held = choosing_part(parts)
         scores = {
-            own: _summed(scales, {name: named[name].outcomes[own].scores for name in scales}) for own in parts
+            part: _summed(scales, {name: own.outcomes[part].scores for name, own in members.items()})
+            for part in parts
         }
-        head = task.calibrate(scores[part], parts[part].targets)
-        outcomes = {own: outcome_of(scores[own], parts[own].targets, head) for own in parts}
+        head = self.task.calibrate(scores[held], parts[held].targets)
+        outcomes = {part: outcome_of(scores[part], parts[part].targets, head) for part in parts}
         shares = {
-            name: round(scale / task.fit_scales([held_out[name]], parts[part].targets)[0], 2)
-            for name, scale in scales.items()
+            name: round(scale / self._try((name,), singles).scales[name], 2) for name, scale in scales.items()
         }
-        entry = make_entry(BLEND, shares, outcomes, select_by, all(own.entry.converged for own in members))
-        yield Candidate(
-            entry, [replace(named[name].members[0], scale=scale) for name, scale in scales.items()], outcomes
+        converged = all(own.entry.converged for own in members.values())
+        return Candidate(
+            make_entry(BLEND, shares, outcomes, self.select_by, converged),
+            [replace(own.members[0], scale=scales[name]) for name, own in members.items()],
+            outcomes,
         )
-
-
-def choose_blends(task: Task, held_out: dict[str, Scores], targets: Targets) -> Iterator[dict[str, float]]:
-    """Adds one sweep at a time while the held-out log loss falls. Each blend is a scale for each of its sweeps."""
-
-    def tried(names: list[str]) -> tuple[float, dict[str, float]]:
-        fitted = task.fit_scales([held_out[name].listed_like(held_out[names[0]]) for name in names], targets)
-        scales = dict(zip(names, map(six_digits, fitted), strict=True))
-        outcome = calibrated(task, _summed(scales, held_out), targets)
-        # A class that was never learned costs every blend the same, and would hide the gains.
-        is_learnable = outcome.is_learnable
-        return outcome[is_learnable].log_loss if is_learnable.any() else 0, scales
-
-    chosen, loss = dict[str, float](), np.inf
-    while len(chosen) < min(len(held_out), _MOST_MEMBERS):
-        lower, scales = min(
-            (tried([*chosen, name]) for name in held_out if name not in chosen), key=lambda own: own[0]
-        )
-        if lower >= (1 - _LEAST_GAIN) * loss:
-            return
-        chosen, loss = scales, lower
-        if len(chosen) > 1:
-            yield chosen
 
 
 def _summed(scales: dict[str, float], scores: dict[str, Scores]) -> Scores:

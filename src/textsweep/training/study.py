@@ -1,6 +1,6 @@
 """Fits the winner again on other rows, for a learning curve and for the labels that it doubts."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -11,7 +11,8 @@ from textsweep.evaluation.outcome import Outcome
 from textsweep.files.atomic import write_json
 from textsweep.model.scores import Scores
 from textsweep.splitting.dealing import deal_stratified, scramble
-from textsweep.tasks.task import outcome_of
+from textsweep.tasks.task import calibrated, outcome_of
+from textsweep.training.recipe import Recipe
 from textsweep.training.winner import Winner
 
 _LEAST_DOUBT = 0.9
@@ -58,12 +59,25 @@ def study_winner(winner: Winner) -> None:
     write_json(winner.files.folder / "study.json", asdict(Study(curve, len(doubted), suspects, giveaways)))
 
 
+def _without_tuning(winner: Winner) -> tuple[Recipe, Outcome]:
+    """The recipe to study, and its outcome on valid. Four more fits with tuning would cost too much."""
+    recipe, split = winner.recipe, winner.files.split
+    members = [
+        replace(own, params=own.params | {"epochs": 0}) if own.is_tuned else own for own in recipe.members
+    ]
+    if members == recipe.members:
+        return recipe, winner.candidate.outcomes["valid"]
+    frozen = replace(recipe, members=members).fit(split.mask("train")).outcome(split.mask("valid"))
+    on_valid = calibrated(recipe.corpus.task, frozen.scores, frozen.targets)
+    return replace(recipe, members=members, head=on_valid.head), on_valid
+
+
 def _cross_fit(winner: Winner) -> tuple[Array, Outcome, list[tuple[int, float]]]:
     """The rows of train and valid, their outcome under models that have not seen them, and a learning curve.
 
     Test is left out: whoever corrects its labels by a model's advice raises the test score and nothing else.
     """
-    split, recipe, on_valid = winner.files.split, winner.recipe, winner.candidate.outcomes["valid"]
+    split, (recipe, on_valid) = winner.files.split, _without_tuning(winner)
     train, valid, targets = split.mask("train"), split.mask("valid"), recipe.corpus.targets
     half = np.full(len(train), -1)
     half[train] = deal_stratified(split.unit[train], targets[train].rarest(), [1, 1], recipe.corpus.seed + 2)

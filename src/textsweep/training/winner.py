@@ -7,7 +7,7 @@ from textsweep.evaluation.copies import apart_from_copies, has_close_copy
 from textsweep.evaluation.figures import CloseCopies, Metrics, OperatingFigures, OtherSplit
 from textsweep.evaluation.operating import Choice, at_threshold, choose_threshold
 from textsweep.evaluation.outcome import Outcome
-from textsweep.files.atomic import read_json, write_json
+from textsweep.files.atomic import clear, read_json, write_json
 from textsweep.files.folder import Folder
 from textsweep.model.model import Model
 from textsweep.settings.data import BASELINE, SELECTED, Judging, OperatingPoint, Part, Reading
@@ -15,6 +15,7 @@ from textsweep.settings.features import FeatureSet
 from textsweep.settings.learners import Sweep
 from textsweep.splitting.assignment import held_out_rows
 from textsweep.splitting.folder import SplitFolder
+from textsweep.training.corpus import CHECKPOINTS
 from textsweep.training.model_folder import ModelFolder
 from textsweep.training.ranking import chooser
 from textsweep.training.recipe import Recipe
@@ -80,6 +81,7 @@ def refit_winner(
     files.write_confusion(final)
     files.write_predictions(final)
     files.write_weights(fit.scorer)
+    clear(results.path / CHECKPOINTS)  # this is the last job that tunes
 
 
 def _close_copies(split: SplitFolder, model: Model, test: Outcome) -> CloseCopies:

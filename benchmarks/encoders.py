@@ -1,0 +1,55 @@
+"""Fine-tuning and prediction with MiniLM, against Hugging Face's Trainer and Sentence Transformers."""
+
+import sys
+from contextlib import redirect_stdout
+from functools import partial
+
+import numpy as np
+import torch
+from sentence_transformers import SentenceTransformer
+
+from benchmarks import encoder_peers
+from benchmarks.data import labelled
+from benchmarks.library import FEATURES, fit_once
+from benchmarks.timing import row, seconds, timed
+from textsweep import TextClassifier
+from textsweep.learners.finetune import has_bfloat16
+
+
+def fitting(name):
+    """From raw texts to a model in memory. Ours also embeds the texts, exports and quantizes."""
+    (texts, labels), (new, truth) = labelled(name), labelled(name, "test")
+    ours, scorer = timed(partial(fit_once, texts, labels, FEATURES["minilm"], "finetune"), most=1)
+    with redirect_stdout(sys.stderr):
+        theirs, predict = timed(partial(encoder_peers.trainer, texts, labels), most=1)
+    accuracy = np.mean(scorer.classes.array[scorer.score_texts(new)[0].argmax(1)] == truth)
+    note = f"accuracy {accuracy:.3f} against {np.mean(predict(new) == truth):.3f}"
+    return row(
+        "one fit of `finetune`", "Python", f"{len(texts):,} of {name}", ours, {"Trainer": theirs}, note
+    )
+
+
+def predicting():
+    model = TextClassifier("minilm").fit(*(values[:1000] for values in labelled("news-by-id"))).model_
+    plain = SentenceTransformer(encoder_peers.ENCODER)
+    halved = {"dtype": torch.bfloat16, "attn_implementation": "eager"}
+    peers = {"Sentence Transformers": plain}
+    if has_bfloat16():
+        peers["Sentence Transformers, bfloat16"] = SentenceTransformer(
+            encoder_peers.ENCODER, model_kwargs=halved
+        )
+    for given, texts in {
+        "one headline": labelled("news-by-id", "test")[0][:1],
+        "2,000 SMS": labelled("sms")[0][:2000],
+        "300 reviews": labelled("imdb")[0][:300],
+    }.items():
+        theirs = {
+            name: seconds(partial(peer.encode, texts, show_progress_bar=False))
+            for name, peer in peers.items()
+        }
+        yield row("predict, `minilm`", "Python", given, seconds(partial(model.predict, texts)), theirs)
+
+
+def rows():
+    yield from predicting()
+    yield fitting("trec")
