@@ -15,7 +15,7 @@ torch.set_num_threads(thread_count())
 
 
 def trainer(texts, labels):
-    """Three epochs, with batches of like length, bfloat16, the faster attention and fused AdamW. Returns `predict`."""
+    """The usual three epochs on all weights, with batches of like length, bfloat16 and the faster attention."""
     classes, numbers = np.unique(labels, return_inverse=True)
     tokenizer = AutoTokenizer.from_pretrained(ENCODER)
     model = AutoModelForSequenceClassification.from_pretrained(
@@ -40,7 +40,14 @@ def trainer(texts, labels):
     )
     own = Trainer(model, arguments, train_dataset=encoded(texts, label=numbers), processing_class=tokenizer)
     own.train()
-    return lambda texts: classes[own.predict(encoded(texts)).predictions.argmax(1)]
+
+    def predict(texts):
+        with torch.no_grad():
+            return classes[
+                model.eval()(**tokenizer(texts, padding=True, return_tensors="pt")).logits.argmax(1)
+            ]
+
+    return predict
 
 
 def setfit(texts, labels, seed):

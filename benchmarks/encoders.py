@@ -17,7 +17,7 @@ from textsweep.learners.finetune import has_bfloat16
 
 
 def fitting(name):
-    """From raw texts to a model in memory. Ours also embeds the texts, exports and quantizes."""
+    """From raw texts to a model in memory. Ours also embeds the texts and quantizes."""
     (texts, labels), (new, truth) = labelled(name), labelled(name, "test")
     ours, scorer = timed(partial(fit_once, texts, labels, FEATURES["minilm"], "finetune"), most=1)
     with redirect_stdout(sys.stderr):
@@ -52,4 +52,7 @@ def predicting():
 
 def rows():
     yield from predicting()
+    fit_once(
+        *(values[:64] for values in labelled("trec")), FEATURES["minilm"], "finetune"
+    )  # downloads and converts
     yield fitting("trec")

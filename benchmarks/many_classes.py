@@ -38,8 +38,11 @@ def hierarchical_softmax(texts, targets, part, budget):
     fit = partial(fasttext.train_supervised, loss="hs", **peers.FASTTEXT)
     trials = []
     for settings in CANDIDATES:
-        spent, model = timed(partial(fit, train, epoch=TRIAL_EPOCHS, **settings), most=1)
-        trials.append((model.test(valid)[1], spent))
+        try:
+            spent, model = timed(partial(fit, train, epoch=TRIAL_EPOCHS, **settings), most=1)
+            trials.append((model.test(valid)[1], spent))
+        except RuntimeError:  # it diverged
+            trials.append((0, 0))
     best = trials.index(max(trials))
     left = budget - sum(spent for _, spent in trials)
     epochs = max(TRIAL_EPOCHS, round(TRIAL_EPOCHS * left / trials[best][1]))

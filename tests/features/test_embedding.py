@@ -86,7 +86,7 @@ def test_weights_in_a_file_beside_the_graph_are_read_and_pinned_but_never_on_a_m
     } <= own.origin.sha256.keys()
 
     monkeypatch.chdir(graph.parent)
-    with pytest.raises(Exception, match="model.onnx_data"):
+    with pytest.raises(Exception, match="onnx_data"):
         type(own)(graph.read_bytes(), own.tokenizer_json, own.conventions, own.origin).embed(["a"])
 
 

@@ -14,7 +14,7 @@ def test_each_epoch_has_each_row_once_and_little_padding():
 
 
 def test_the_work_stops_at_the_count_of_tokens():
-    epochs = plan_epochs(LENGTHS, Finetune(tokens=40_000), seed=0)
+    epochs = plan_epochs(LENGTHS, Finetune(epochs=3, tokens=40_000), seed=0)
     assert len(epochs) == 2
     assert 38_000 < sum(LENGTHS[batch].sum() for epoch in epochs for batch in epoch) <= 40_000
 

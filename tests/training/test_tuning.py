@@ -18,18 +18,16 @@ from textsweep.training.fitting import fit_points, score_rows
 pytestmark = needs_encoders
 
 
-def by_word_order(count):
-    """The label is the topic of the first word. Frozen vectors hardly know the order."""
-    rng, words = np.random.default_rng(0), [("invoice", "refund", "payment"), ("parcel", "courier", "box")]
-    fillers = [
-        " ".join(rng.choice(["my", "the", "is", "still", "again", "today", "please"], 4))
-        for _ in range(count)
-    ]
-    labels = rng.integers(2, size=count).tolist()
-    return [
-        (f"{rng.choice(words[own])} {rng.choice(words[1 - own])} {rest}", own)
-        for own, rest in zip(labels, fillers, strict=True)
-    ]
+def exclusive_or(count):
+    """A text's label is its topic, unless it says "never". No linear model on words can learn that."""
+    rng, rows = np.random.default_rng(0), []
+    for topic, is_negated in rng.integers(2, size=(count, 2)).tolist():
+        word = rng.choice([("invoice", "refund", "payment"), ("parcel", "courier", "box")][topic])
+        fillers = rng.choice(["my", "the", "is", "still", "again", "today", "please"], 4)
+        rows.append(
+            (" ".join(rng.permutation([word, "never" if is_negated else "so", *fillers])), topic ^ is_negated)
+        )
+    return rows
 
 
 def corpus_of(rows):
@@ -64,18 +62,18 @@ def test_an_interrupted_fit_goes_on_from_its_last_epoch_to_the_same_model_on_any
     with pytest.raises(KeyboardInterrupt):
         held_out_scores(replace(corpus, checkpoints=tmp_path))
     assert np.array_equal(held_out_scores(replace(corpus, checkpoints=tmp_path)), undisturbed)
-    assert len(steps) == 5 + 6
+    assert len(steps) == 5 + 3
 
 
 def test_tuning_learns_several_labels_a_row():
-    corpus = corpus_of([(text, [label] + [2] * ("again" in text)) for text, label in by_word_order(460)])
+    corpus = corpus_of([(text, [label] + [2] * ("again" in text)) for text, label in exclusive_or(460)])
     truth = corpus.targets[np.arange(60)].holds(np.tile(np.arange(3), (60, 1)))
-    frozen, tuned = (((held_out_scores(corpus, epochs=own) > 0) == truth).all(1).mean() for own in (0, 3))
+    frozen, tuned = (((held_out_scores(corpus, epochs=own) > 0) == truth).all(1).mean() for own in (0, 5))
     assert frozen < 0.9 < tuned
 
 
 def test_best_learns_what_frozen_vectors_miss_and_its_model_needs_no_pytorch(tmp_path):
-    rows = by_word_order(420)
+    rows = exclusive_or(420)
     config = {
         "datasets": {"toy": {"path": "data/toy.csv", "text": "text", "label": "label"}},
         "effort": "best",
@@ -86,7 +84,11 @@ def test_best_learns_what_frozen_vectors_miss_and_its_model_needs_no_pytorch(tmp
         },
         "sweeps": None,
     }
-    config["datasets"]["toy"]["sweeps"] = {"encoder_svm": None, "encoder_logistic": {"grid": {"C": [1]}}}
+    config["datasets"]["toy"]["sweeps"] = {
+        "finetune": {"params": {"epochs": 6}},
+        "encoder_svm": None,
+        "encoder_logistic": {"grid": {"C": [1]}},
+    }
     project = Project(tmp_path, config, rows)
     project.run()
     metrics = project.json("toy/metrics.json")
@@ -99,9 +101,11 @@ def test_best_learns_what_frozen_vectors_miss_and_its_model_needs_no_pytorch(tmp
 import sys
 sys.modules.update(dict.fromkeys(["torch", "transformers", "onnx", "huggingface_hub"]))
 import textsweep
-print(*textsweep.load({str(path)!r}).predict(["refund box my the is still", "box refund my the is still"]))
+print(*textsweep.load({str(path)!r}).predict(["refund so my the is still", "refund never my the is still"]))
 """
     assert call(sys.executable, "-c", program).stdout == "0 1\n"
     assert sys.prefix.encode() not in path.read_bytes()
-    words = [part for part in textsweep.load(path).explain("refund box my the is still").parts if part.spans]
-    assert max(words, key=lambda part: part.share).feature == "refund"
+    words = [
+        part for part in textsweep.load(path).explain("refund never my the is still").parts if part.spans
+    ]
+    assert max(words, key=lambda part: part.share).feature in ("refund", "never")

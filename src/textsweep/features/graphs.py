@@ -31,7 +31,7 @@ _MOST_ERROR = 0.03  # of the vectors' variance
 def load_transformer(settings: Embedding) -> Transformer:
     files = Pretrained.open(settings.model, settings.revision)
     try:
-        graph = _read_graph(files, name) if (name := files.fetch_graph()) else _converted(files)
+        graph = _read_graph(files, name) if (name := files.fetch_graph()) else converted_graph(files)
         transformer = Transformer(graph, tokenizer_json(files), files.conventions(settings), files.origin)
         transformer.embed(["a"])
     except (InputError, MemoryError):
@@ -70,7 +70,7 @@ def _read_graph(files: Pretrained, name: str) -> bytes:
             beside = str(PurePosixPath(name).with_name(PurePosixPath(place.location).name))
             files.fetch(beside)
             paths[place.location] = files.file(beside)
-            check_size(files, sum(path.stat().st_size for path in paths.values() if path))
+            _check_size(files, sum(path.stat().st_size for path in paths.values() if path))
         if not (path := paths[place.location]):
             raise InputError(
                 f"{files.model}: {name} keeps its weights in {place.location}. Put that file beside it."
@@ -83,17 +83,20 @@ def _read_graph(files: Pretrained, name: str) -> bytes:
     return model.SerializeToString()
 
 
-def check_size(files: Pretrained, size: int) -> None:
+def _check_size(files: Pretrained, size: int) -> None:
     if size > _MOST_BYTES:
         raise InputError(f"{files.model} is above the limit of 2 GB of weights. Name a smaller encoder.")
 
 
-def _converted(files: Pretrained) -> bytes:
+def converted_graph(files: Pretrained) -> bytes:
     """Converted once, and then kept beside Hugging Face's cache."""
     from huggingface_hub import cached_assets_path
 
     files.fetch_weights()
-    key = json.dumps([files.origin.sha256, versions()["textsweep"]], sort_keys=True)
+    key = json.dumps(
+        [files.origin.sha256, *(versions().get(name) for name in ("textsweep", "torch", "transformers"))],
+        sort_keys=True,
+    )
     path = cached_assets_path("textsweep", "onnx") / f"{hashlib.sha256(key.encode()).hexdigest()}.onnx"
     with FileLock(path.with_suffix(".lock")):
         if not path.exists():
@@ -103,7 +106,7 @@ def _converted(files: Pretrained) -> bytes:
             from textsweep.features.torch_model import export_graph, load_model
 
             model = load_model(files)
-            check_size(files, 4 * model.num_parameters())
+            _check_size(files, 4 * model.num_parameters())
             with writing(path, "wb") as file:
                 file.write(export_graph(model))
     return path.read_bytes()

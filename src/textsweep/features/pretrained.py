@@ -44,8 +44,9 @@ class Pretrained:
     def file(self, name: str) -> Path | None:
         if not (path := self.folder / name).is_file():
             return None
-        with path.open("rb") as file:
-            self._sha256[name] = hashlib.file_digest(file, "sha256").hexdigest()
+        if name not in self._sha256:
+            with path.open("rb") as file:
+                self._sha256[name] = hashlib.file_digest(file, "sha256").hexdigest()
         return path
 
     def fetch(self, *patterns: str) -> None:
@@ -57,7 +58,8 @@ class Pretrained:
 
     def fetch_graph(self) -> str | None:
         """The name of its ONNX file, if it has one."""
-        self.fetch(*_GRAPHS)
+        if not self.graph_name():
+            self.fetch(*_GRAPHS)
         return self.graph_name()
 
     def fetch_weights(self) -> None:

@@ -3,6 +3,7 @@
 import warnings
 from typing import Any
 
+import onnx
 import torch
 from transformers import AutoModel, AutoTokenizer
 
@@ -36,13 +37,28 @@ class _TokenStates(torch.nn.Module):
 
 
 def export_graph(model: Any) -> bytes:
+    """Not optimized, so that each weight keeps its name and shape. ONNX Runtime optimizes it when it loads it."""
     example, shapes = (torch.full((2, 8), 5),), ({0: "texts", 1: "tokens"},)
     with warnings.catch_warnings(action="ignore"):  # of what PyTorch deprecates in its own code
         program = torch.onnx.export(
-            _TokenStates(model).eval(), example, dynamic_shapes=shapes, opset_version=_OPSET, verbose=False
+            _TokenStates(model).eval(),
+            example,
+            dynamic_shapes=shapes,
+            opset_version=_OPSET,
+            optimize=False,
+            verbose=False,
         )
     assert program
     proto = program.model_proto
     for item in proto, proto.graph, *proto.graph.node, *proto.graph.value_info:
         del item.metadata_props[:]  # stack traces, with the paths of this machine
+    return proto.SerializeToString()
+
+
+def with_weights_of(model: Any, graph: bytes) -> bytes:
+    """That model's exported graph, with the weights that it has now. Exporting it again would take seconds."""
+    proto, weights = onnx.load_from_string(graph), _TokenStates(model).state_dict()
+    for tensor in proto.graph.initializer:
+        if tensor.name in weights:
+            tensor.raw_data = weights[tensor.name].numpy().tobytes()
     return proto.SerializeToString()

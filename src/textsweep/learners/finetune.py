@@ -51,7 +51,7 @@ class Tuner:
 
     def run(self, start: Linear, checkpoints: Path | None) -> Linear:
         """Returns the linear layer, which begins as `start`. With `checkpoints`, it goes on from its last epoch."""
-        self.model.get_input_embeddings().requires_grad_(False)  # half of all weights, each seen a few times
+        _freeze(self.model, self.settings.frozen)
         self._weights = torch.tensor(as_dense(start.weights), requires_grad=True)
         self._bias = torch.tensor(start.bias, requires_grad=True)
         self._trained = [own for own in self.model.parameters() if own.requires_grad] + [
@@ -59,7 +59,7 @@ class Tuner:
             self._bias,
         ]
         self._costs = self.problem.costs(self.settings.class_weight)
-        self._optimizer = torch.optim.AdamW(self._trained, fused=True)
+        self._optimizers = [torch.optim.AdamW(own, fused=True) for own in _even_halves(self._trained)]
 
         epochs = plan_epochs(np.array(list(map(len, self.ids))), self.settings, self.problem.seed)
         batches, ends = [batch for epoch in epochs for batch in epoch], np.cumsum(list(map(len, epochs)))
@@ -74,11 +74,18 @@ class Tuner:
 
     def _step(self, pool: ThreadPoolExecutor, batch: Array, rate: float) -> None:
         halves = [batch[first::_HALVES] for first in range(min(_HALVES, len(batch)))]
-        gradients = pool.map(partial(self._gradients, len(batch)), halves)
-        for parameter, first, *others in zip(self._trained, *gradients, strict=True):
-            parameter.grad = first.add_(others[0]) if others and first is not None else first
-        self._optimizer.param_groups[0]["lr"] = rate
-        self._optimizer.step()
+        by_half = pool.map(partial(self._gradients, len(batch)), halves)
+        gradients = dict(zip(self._trained, zip(*by_half, strict=True), strict=True))
+
+        def update(optimizer: torch.optim.Optimizer) -> None:
+            [group] = optimizer.param_groups
+            for parameter in group["params"]:
+                first, *others = gradients[parameter]
+                parameter.grad = first.add_(*others) if others and first is not None else first
+            group["lr"] = rate
+            optimizer.step()
+
+        list(pool.map(update, self._optimizers))
 
     def _gradients(self, batch_size: int, rows: Array) -> tuple[Tensor | None, ...]:
         loss = self._losses(self._vectors(rows) @ self._weights + self._bias, rows)
@@ -132,19 +139,33 @@ class Tuner:
         return digest.hexdigest()
 
     def _save(self, checkpoint: Path, steps: int, is_last: bool) -> None:
-        optimizer = None if is_last else self._optimizer.state_dict()
+        optimizers = [] if is_last else [own.state_dict() for own in self._optimizers]
         with writing(checkpoint, "wb") as file:
-            torch.save({"steps": steps, "trained": self._trained, "optimizer": optimizer}, file)
+            torch.save({"steps": steps, "trained": self._trained, "optimizers": optimizers}, file)
 
     def _resume(self, checkpoint: Path) -> int:
         saved = torch.load(checkpoint, weights_only=True)
         with torch.no_grad():
             for parameter, values in zip(self._trained, saved["trained"], strict=True):
                 parameter.copy_(values)
-        if saved["optimizer"]:
-            self._optimizer.load_state_dict(saved["optimizer"])
+        for optimizer, state in zip(self._optimizers, saved["optimizers"], strict=False):
+            optimizer.load_state_dict(state)
         print(f"Fine-tuning goes on after step {saved['steps']}.", flush=True)
         return saved["steps"]
+
+
+def _freeze(model: Any, share: float) -> None:
+    """The embeddings, and that share of the layers from the lowest on. They need no gradients, and lose nothing."""
+    getattr(model, "embeddings", model.get_input_embeddings()).requires_grad_(False)
+    stacks = [own for own in model.modules() if isinstance(own, torch.nn.ModuleList)]
+    if layers := max(stacks, key=len, default=None):
+        layers[: int(share * len(layers))].requires_grad_(False)
+
+
+def _even_halves(parameters: list[Tensor]) -> list[list[Tensor]]:
+    """Of about one size, so that two threads update them in equal time."""
+    by_size = sorted(parameters, key=torch.numel)
+    return [by_size[first::_HALVES] for first in range(_HALVES)]
 
 
 def _schedule(step: int, steps: int) -> float:

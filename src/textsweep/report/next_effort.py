@@ -9,7 +9,7 @@ from textsweep.training.search import TUNING_FOLDS
 # Measured on English, with two cores of a recent processor. The multilingual encoder has twice the layers.
 _BYTES_PER_TOKEN = 4
 _EMBEDDED_PER_SECOND = 25_000
-_TUNED_PER_SECOND = 5_000
+_TUNED_PER_SECOND = 8_000
 
 
 def next_effort(results: Results) -> str | None:

@@ -65,8 +65,9 @@ class OnlineLogistic(Weighted):
 
 @settings
 class Finetune(Weighted):
-    epochs: Annotated[int, Interval(ge=0, le=100)] = 3
-    learning_rate: Positive = 2e-4
+    epochs: Annotated[int, Interval(ge=0, le=100)] = 2
+    learning_rate: Positive = 3e-4
+    frozen: Annotated[float, Interval(ge=0, lt=1)] = 0.34
     tokens: Count = 2_000_000
     C: Positive = 10.0
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from textsweep.features.embedding import Encoder
-from textsweep.features.graphs import check_size, tokenizer_json
+from textsweep.features.graphs import converted_graph, tokenizer_json
 from textsweep.features.pretrained import Pretrained
 from textsweep.features.transformer import Transformer
 from textsweep.learners.many_columns import pruned
@@ -47,7 +47,7 @@ def _tuned(
     features: FittedFeatures, name: str, settings: Finetune, problem: Problem, start: Linear
 ) -> tuple[Encoder, Linear]:
     require("the learner finetune", "finetune", "torch", "transformers", "onnxscript")
-    from textsweep.features.torch_model import export_graph, load_model
+    from textsweep.features.torch_model import load_model, with_weights_of
     from textsweep.learners.finetune import Tuner
 
     frozen = features.encoder(name)
@@ -57,12 +57,10 @@ def _tuned(
         files = Pretrained.open(ORIGINALS[origin.model])
     else:
         files = Pretrained.open(origin.model, origin.revision)
+    untuned = Transformer(converted_graph(files), tokenizer_json(files), conventions, files.origin)
     model = load_model(files)
-    check_size(files, 4 * model.num_parameters())
-
-    untuned = Transformer(b"", tokenizer_json(files), conventions, files.origin)
     ids = [own for block in features.tokens(name) for own in untuned.token_ids(block.tolist())]
     start = linear(as_dense(start.weights) * frozen.settings.weight, start.bias)
     layer = Tuner(model, conventions.pooling, ids, problem, settings).run(start, features.corpus.checkpoints)
-    tuned = replace(untuned, graph=export_graph(model))
+    tuned = replace(untuned, graph=with_weights_of(model, untuned.graph))
     return Encoder.of(replace(frozen.settings, weight=1.0), tuned, features.tokens(name)), layer
