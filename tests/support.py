@@ -23,6 +23,7 @@ from textsweep.reading.classes import Classes
 from textsweep.reading.rows import labelled_batches
 from textsweep.reading.targets import Targets
 from textsweep.settings.data import Columns, Source
+from textsweep.settings.learners import LEARNERS
 from textsweep.tasks import single_label
 from textsweep.training.corpus import Corpus
 
@@ -30,6 +31,7 @@ needs_encoders = pytest.mark.skipif(
     not os.environ.get("TEXTSWEEP_TEST_EMBEDDINGS"),
     reason="downloads 180 MB: set TEXTSWEEP_TEST_EMBEDDINGS=1",
 )
+LINEAR_LEARNERS = [name for name, learner in LEARNERS.items() if not learner.tunes]
 ROOT = Path(__file__).parents[1]
 ENVIRONMENT = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
 

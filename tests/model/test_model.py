@@ -5,7 +5,7 @@ import pickle
 import numpy as np
 import pandas as pd
 import pytest
-from support import tickets
+from support import LINEAR_LEARNERS, tickets
 
 import textsweep
 from textsweep import InputError, TextClassifier
@@ -30,7 +30,8 @@ def accuracy(model, rows):
 
 @pytest.mark.parametrize("labels", [("no", "yes"), ("billing", "shipping", "account")])
 @pytest.mark.parametrize(
-    ("features", "learner"), [*(("ngrams", name) for name in LEARNERS), (["bow", "hashed"], "logistic")]
+    ("features", "learner"),
+    [*(("ngrams", name) for name in LINEAR_LEARNERS), (["bow", "hashed"], "logistic")],
 )
 def test_it_learns_reloads_and_explains(tmp_path, features, learner, labels):
     model, unseen = trained(tickets(400, labels), features, learner), tickets(200, labels, seed=1)

@@ -7,10 +7,9 @@ from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 from sklearn.utils import get_tags
-from support import tickets
+from support import LINEAR_LEARNERS, tickets
 
 from textsweep import InputError, TextClassifier
-from textsweep.settings.learners import LEARNERS
 
 TEXTS, LABELS = map(list, zip(*tickets(300, (10, 2)), strict=True))
 
@@ -77,7 +76,7 @@ def test_spellings_of_a_label_are_one_class_as_in_evaluate():
     assert estimator.score(TEXTS, labels) == np.mean(estimator.predict(TEXTS) == np.char.lower(labels)) > 0.9
 
 
-@pytest.mark.parametrize("learner", [*LEARNERS, "RidgeClassifier", "MultinomialNB"])
+@pytest.mark.parametrize("learner", [*LINEAR_LEARNERS, "RidgeClassifier", "MultinomialNB"])
 def test_weights_on_rows_do_what_weights_on_classes_do(learner):
     is_ten, params = (
         np.equal(LABELS, 10),

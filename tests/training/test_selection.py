@@ -78,6 +78,16 @@ def test_a_heavy_model_that_is_no_better_hardly_ever_wins_and_a_better_one_does(
     assert winners["better"].count("encoder") == 40
 
 
+def test_the_winner_never_ranks_below_a_candidate_that_needs_no_more():
+    for seed in range(60):
+        first, second, noise, targets = evidence(300, 0.7, seed)
+        heavy = {"sure": first + 0.35 * second, "lucky": first + 0.35 * second + 0.3 * noise}
+        selector, singles = contest(targets, light=first, **heavy)
+        selector.burdens |= dict.fromkeys(heavy, frozenset([Burden(Weight.ENCODER, "shared")]))
+        winner = selector.winner(list(singles.values())).entry
+        assert winner.sweep == "light" or winner.rank == min(own.entry.rank for own in singles.values())
+
+
 def test_beyond_noise_is_a_paired_t_test_in_which_copies_count_once():
     for gains in np.random.default_rng(0).normal(0.1, 1, (50, 400)):
         expected = ttest_1samp(gains, 0).statistic * np.sqrt(400 / 399) > 2

@@ -6,11 +6,10 @@ import pytest
 from scipy.sparse import csr_matrix
 from sklearn.metrics import f1_score
 from sklearn.preprocessing import MultiLabelBinarizer
-from support import tagged_tickets
+from support import LINEAR_LEARNERS, tagged_tickets
 
 import textsweep
 from textsweep import TextClassifier
-from textsweep.settings.learners import LEARNERS
 
 TEXTS, TAGS = zip(*tagged_tickets(500), strict=True)
 FRESH, FRESH_TAGS = zip(*tagged_tickets(300, seed=1), strict=True)
@@ -21,7 +20,7 @@ def micro_f1(answers):
     return f1_score(BINARIZER.transform(FRESH_TAGS), BINARIZER.transform(answers), average="micro")
 
 
-@pytest.mark.parametrize("learner", [*LEARNERS, "MultinomialNB", "RidgeClassifier"])
+@pytest.mark.parametrize("learner", [*LINEAR_LEARNERS, "MultinomialNB", "RidgeClassifier"])
 def test_every_learner_finds_the_tags(learner):
     """A tenth of the tags cannot be found, so 0.947 is the most."""
     assert 0.85 < micro_f1(TextClassifier("hashed", learner).fit(TEXTS, TAGS).predict(FRESH)) < 0.97

@@ -12,7 +12,7 @@ from textsweep.settings.features import Bow, Embedding
 
 _BYTES_PER_THREAD = 2 * 10**6
 _MOST_THREADS = 4
-_TUNING_MB = 2500
+_TUNING_MB = 3000  # for MiniLM
 
 
 def is_one_machine(nodes: int | None) -> bool:

@@ -47,7 +47,8 @@ class Selector:
         for rival in by_weight[1:]:
             if rival.entry.rank < leader.entry.rank and self._clearly_beats(rival, leader):
                 leader = rival
-        return leader
+        no_heavier = (own for own in candidates if self.burdens_of(own) <= self.burdens_of(leader))
+        return min(no_heavier, key=lambda own: own.entry.rank)
 
     def _clearly_beats(self, rival: Candidate, leader: Candidate) -> bool:
         new, old = chooser(rival.outcomes), chooser(leader.outcomes)
