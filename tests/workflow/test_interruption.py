@@ -5,7 +5,7 @@ import random
 import shutil
 import signal
 import time
-from itertools import islice
+from itertools import islice, takewhile
 
 from support import Project, call, small_config, write_csv
 
@@ -21,7 +21,8 @@ def test_after_kills_a_plain_run_ends_in_the_undisturbed_results(tmp_path):
         ]
         with project.start() as run:
             begun = (line for line in run.stderr if line.startswith("["))
-            assert next(islice(begun, rng.randrange(jobs - 5), None))
+            # Plots may come after the report, so the refit is the last job that is sure to come before it.
+            assert list(takewhile(lambda line: "refit" not in line, islice(begun, rng.randrange(1, jobs))))
             time.sleep(rng.uniform(0, 0.1))
             kill(run.pid, how)
             assert run.wait() != 0
