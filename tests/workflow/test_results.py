@@ -9,6 +9,11 @@ from support import Project, read_table, small_config, tickets, write_csv
 import textsweep
 
 
+def test_the_summary_names_the_next_effort_and_its_cost(finished):
+    summary = (finished.results / "toy/summary.txt").read_text("utf-8")
+    assert "`effort: better` adds a pretrained encoder, for a 90 MB download and about a minute" in summary
+
+
 def test_the_run_ends_with_the_result(finished):
     assert "454 read, 0 filtered out, 1 without label, 1 without text, 452 kept" in finished.output.stdout
     assert f"accuracy {finished.json('toy/metrics.json')['test']['accuracy']:.3f}" in finished.output.stdout

@@ -8,7 +8,7 @@ from textsweep.training.search import TUNING_FOLDS
 
 # Measured on English, with two cores of a recent processor. The multilingual encoder has twice the layers.
 _BYTES_PER_TOKEN = 4
-_EMBEDDED_PER_SECOND = 25_000
+_EMBEDDED_PER_SECOND = 33_000
 _TUNED_PER_SECOND = 8_000
 
 
@@ -20,7 +20,7 @@ def next_effort(results: Results) -> str | None:
     embedding = tokens * len(results.split.part) / rows / _EMBEDDED_PER_SECOND
     if effort == "fast":
         download = "90 MB" if is_english else "470 MB"
-        cost = _minutes(30 + 3 * embedding, is_english)
+        cost = _minutes(30 + embedding, is_english)
         return f"`effort: better` adds a pretrained encoder, for a {download} download and about {cost} on 2 cores."
     if effort == "better":
         fits = 2 + (TUNING_FOLDS - 1) * (size.folds > 1)
