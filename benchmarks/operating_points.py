@@ -5,7 +5,7 @@ import pandas as pd
 
 from benchmarks.data import labelled
 from benchmarks.library import FEATURES, features_of
-from textsweep.evaluation.operating import UnreachableError, at_threshold, choose_threshold, trade_off
+from textsweep.evaluation.operating import Thresholds, at_threshold, trade_off
 from textsweep.model.head import Threshold
 from textsweep.reading.identity import Seen
 from textsweep.reading.targets import Targets
@@ -34,16 +34,16 @@ def outcomes(texts, labels, size):
         Searcher(corpus, held_out_folds(dealt.part, dealt.fold, "stratified"), "auto").search("", SWEEP).best
     )
     recipe = Recipe(corpus, best.members, best.outcomes["cv"].head)
-    model = recipe.model(recipe.fit(features.fit).scorer, features.fit, Reading())
+    model = recipe.model(
+        recipe.fit(features.fit).scorer, features.fit, Reading(), best.outcomes["cv"].profile(dealt.unit)
+    )
     fresh = size + np.flatnonzero(np.isin(labels[size:], model.classes_))[:FRESH]
     targets = Targets.from_labels(model.head.classes, labels[fresh, None].tolist())
     return best.outcomes["cv"], dealt.unit, outcome_of(model.scores(texts[fresh]), targets, model.head)
 
 
 def trial(held, units, fresh, target):
-    try:
-        choice = choose_threshold(held, units, target)
-    except UnreachableError:
+    if not (choice := Thresholds.for_target(held, units, target).choose(target.level)):
         return {"choice": "refused"}
     thresholds, _, quality = trade_off(*(held.claims_of(target.label) if target.label else held.claims))
     bare = Threshold(thresholds[quality >= target.level][-1], choice.threshold.label)

@@ -222,7 +222,7 @@ class Project:
         }
 
     def contents(self, dataset):
-        """Every result but logs and timings."""
+        """Every result but logs, timings and what tells of earlier runs."""
         folder, found = self.results / dataset, {}
         for path in folder.rglob("*"):
             if (
@@ -232,7 +232,10 @@ class Project:
             ):
                 found[str(path.relative_to(folder))] = path.read_bytes()
         found["folders"] = sorted(str(path.relative_to(folder)) for path in folder.glob("[!h]*/**/"))
+        found["summary.txt"] = re.sub(rb"  last run .*\n", b"", found["summary.txt"])
         found["report.html"] = re.sub(
-            rb'(?s)timing">.*?</(span|table)>|<img src="[^"]*" alt="The passes', b"", found["report.html"]
+            rb'(?s) *<p id="since">.*?</p>\n|timing">.*?</(span|table)>|<img src="[^"]*" alt="The passes',
+            b"",
+            found["report.html"],
         )
         return found

@@ -8,12 +8,17 @@ from textsweep.version import __version__
 
 if TYPE_CHECKING:
     from textsweep.model.model import load
+    from textsweep.notebook.run import run
     from textsweep.training.estimator import TextClassifier
 
-__all__ = ["InputError", "TextClassifier", "__version__", "load"]
+__all__ = ["InputError", "TextClassifier", "__version__", "load", "run"]
 
 # Imported on first use, so that the Snakefile and each job pay only for what they need.
-_HOMES = {"load": "textsweep.model.model", "TextClassifier": "textsweep.training.estimator"}
+_HOMES = {
+    "load": "textsweep.model.model",
+    "run": "textsweep.notebook.run",
+    "TextClassifier": "textsweep.training.estimator",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -16,6 +16,7 @@ UNPACKED_BYTES = 100 * 10**9
 UNPACKED_RATIO = 200  # text packs about four to one
 UNPACKED_GRACE_BYTES = 20 * 10**6  # below this size, any ratio passes
 GRID_POINTS = 2_000
+FEATURE_VARIANTS = 50  # choices of feature settings in a grid, each of which may be a job
 
 
 def check_unpacked(name: str, packed: int, unpacked: int) -> None:

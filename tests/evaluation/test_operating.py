@@ -4,7 +4,7 @@ from scipy.stats import binomtest
 from support import outcome_of
 
 from textsweep import InputError
-from textsweep.evaluation.operating import at_threshold, choose_threshold
+from textsweep.evaluation.operating import Thresholds, at_threshold, check_promise
 from textsweep.model.head import Threshold
 from textsweep.settings.data import OperatingPoint
 
@@ -20,7 +20,8 @@ def drawn(rows, seed):
 
 
 def choose(held, **target):
-    return choose_threshold(held, np.arange(len(held)), OperatingPoint(**target))
+    point = OperatingPoint(**target)
+    return Thresholds.for_target(held, np.arange(len(held)), point).require(point)
 
 
 def test_figures_at_a_threshold_by_hand():
@@ -44,15 +45,16 @@ def test_too_few_rows_give_the_level_that_they_assure_and_the_rows_needed():
     assert not choice.is_assured
     assert at_threshold(held, choice.threshold) == pytest.approx({"accuracy": 1, "coverage": 2 / 3})
     assert choice.assured == pytest.approx(binomtest(20, 20).proportion_ci(0.9, "wilson").low)
-    more = held[np.arange(choice.rows_needed + 30) % 30]
+    needed = Thresholds(held, np.arange(30)).rows_needed(0.99)
+    more = held[np.arange(needed + 30) % 30]
     assert choose(more, accuracy=0.99).is_assured
-    assert not choose(more[: int(0.8 * choice.rows_needed)], accuracy=0.99).is_assured
+    assert not choose(more[: int(0.8 * needed)], accuracy=0.99).is_assured
 
 
 def test_copies_assure_nothing_more():
     held = binary(np.linspace(0.99, 0.6, 30), [1] * 20 + [0, 1] * 5)
     copies = np.arange(3000) % 30
-    assert not choose_threshold(held[copies], copies, OperatingPoint(accuracy=0.99)).is_assured
+    assert not Thresholds(held[copies], copies).choose(0.99).is_assured
 
 
 def test_a_target_out_of_reach_stops_with_the_best_that_can_be_had():
@@ -61,3 +63,11 @@ def test_a_target_out_of_reach_stops_with_the_best_that_can_be_had():
         InputError, match=r"no threshold reaches 95.0% accuracy.*best that can be had is 75.8%"
     ):
         choose(held, accuracy=0.95)
+
+
+@pytest.mark.parametrize(("right", "holds"), [(77, False), (84, True), (90, True)])
+def test_a_promise_holds_unless_new_rows_fall_short_of_it_by_more_than_chance(right, holds):
+    fresh = binary(np.full(500, 0.9), np.arange(500) % 100 < right)
+    check = check_promise(fresh, Threshold(0.8, promise=0.85), np.arange(500))
+    assert (check["reached"], check["holds"]) == (pytest.approx(right / 100), holds)
+    assert check["interval"] == pytest.approx(binomtest(5 * right, 500).proportion_ci(method="wilson"))

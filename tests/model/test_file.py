@@ -36,7 +36,7 @@ class Trap:
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"format_version": np.array(3)}, "format 3.*Upgrade textsweep"),
+        ({"format_version": np.array(4)}, "format 4.*Upgrade textsweep"),
         ({"weights": np.zeros((3, 3))}, "damaged"),
         ({"bias": np.full(3, np.nan)}, "damaged"),
         ({"features.1.slots": np.array([2**30])}, "damaged"),

@@ -21,7 +21,12 @@ def split(folder, rows, by="random", seed=0, seen=(), **columns):
     corpus, parts = Folder(folder / "corpus"), Folder(folder / "split")
     write_pool({"all": source}, Columns(text=["text"], label="label", **columns), corpus)
     write_split(
-        corpus, Split(by=by, column=columns.get("order")), seed, Seen().adding(Identities.of(seen)), parts
+        corpus,
+        Split(by=by, column=columns.get("order")),
+        seed,
+        Seen().adding(Identities.of(seen)),
+        None,
+        parts,
     )
     return SplitFolder.open(parts)
 

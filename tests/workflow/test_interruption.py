@@ -78,7 +78,7 @@ def test_a_failed_rerun_leaves_nothing_that_looks_current_and_keeps_the_last_mod
     project.configure(small_config(label="no such column"))
     project.run(code=1)
     assert {path.name for path in folder.iterdir()} - {"corpus"} == {"history", "logs", "my notes.txt"}
-    assert (folder / "history/latest/model.npz").read_bytes() == model
+    assert (folder / "history/0001/model.npz").read_bytes() == model
 
 
 def test_a_bad_file_to_label_is_named_before_training_and_holds_up_no_report(tmp_path):

@@ -6,6 +6,7 @@ from textsweep.learners.memory import available_mb
 from textsweep.project import resources as needs
 from textsweep.project.run import Run
 from textsweep.settings.data import BASELINE, PARTS, SELECTED
+from textsweep.settings.features import tokens_of
 
 run = Run(config, workflow.overwrite_configfiles)
 
@@ -108,7 +109,9 @@ def for_each_sweep(files):
 def training_files(own, name):
     """What a sweep learns from."""
     sweep = own.dataset.sweeps[name]
-    return feature_files(own, sweep.features) + own.made_here([sweep.start_from])
+    return feature_files(own, sorted(set(map(tokens_of, sweep.all_features)))) + own.made_here(
+        [sweep.start_from]
+    )
 
 
 def baseline_figures(own, name):
@@ -118,7 +121,7 @@ def baseline_figures(own, name):
 def all_results(own):
     sweeps = sweeps_to_run(own)
     makers = [rules.read_source, rules.select_winner, rules.refit_winner, rules.study_winner]
-    makers += [rules.plot_model, rules.write_report]
+    makers += [rules.suggest_labels, rules.plot_model, rules.write_report]
     makers += [rules.read_unlabelled, rules.label_file] if own.dataset.predict else []
     files = outputs(makers, dataset=own.name, model=[SELECTED] + [BASELINE] * (BASELINE in sweeps))
     return files + [

@@ -18,7 +18,13 @@ rule read_source:
         lambda wildcards: plan(wildcards).made_here(plan(wildcards).source_paths),
     output:
         multiext(
-            "results/{dataset}/corpus/", "texts.txt", "ids.txt", "rows.npz", "rows.json", "checksums.json"
+            "results/{dataset}/corpus/",
+            "texts.txt",
+            "ids.txt",
+            "rows.npz",
+            "rows.json",
+            "checksums.json",
+            "without_label.jsonl",
         ),
     log:
         "results/{dataset}/logs/read.log",

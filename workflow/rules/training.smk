@@ -74,7 +74,7 @@ rule refit_winner:
         for_each_sweep(training_files),
     output:
         multiext("results/{dataset}/", "model.npz", "metrics.json"),
-        multiext("results/{dataset}/selected/", "weights.tsv", "weights.json", "refitted.npz"),
+        multiext("results/{dataset}/selected/", "weights.tsv", "weights.json", "refitted.npz", "aims.json"),
         each_part("results/{dataset}/selected/{part}.confusion.tsv"),
         each_part("results/{dataset}/selected/{part}.predictions.tsv"),
     log:
@@ -125,5 +125,26 @@ rule label_file:
         order=order("label_file"),
     message:
         "{wildcards.dataset}: predict"
+    shell:
+        RUN_SCRIPT
+
+
+rule suggest_labels:
+    input:
+        rules.split_rows.output,
+        "results/{dataset}/model.npz",
+        "results/{dataset}/corpus/without_label.jsonl",
+        lambda wildcards: rules.read_unlabelled.output if plan(wildcards).dataset.predict else [],
+    output:
+        "results/{dataset}/selected/to_label.tsv",
+    log:
+        "results/{dataset}/logs/to_label.log",
+    threads: lambda wildcards: needs.threads(plan(wildcards))
+    resources:
+        mem_mb=lambda wildcards: needs.streaming_mb(plan(wildcards)),
+    params:
+        order=order("suggest_labels"),
+    message:
+        "{wildcards.dataset}: rows to label next"
     shell:
         RUN_SCRIPT

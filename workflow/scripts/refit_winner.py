@@ -4,7 +4,8 @@ from textsweep.files.folder import Folder
 from textsweep.settings.data import Judging, OperatingPoint, Reading
 from textsweep.settings.features import FeatureSet
 from textsweep.settings.learners import Sweep
-from textsweep.training.winner import Winner, refit_winner
+from textsweep.training.refit_job import refit_winner
+from textsweep.training.winner import Winner
 
 
 def main(

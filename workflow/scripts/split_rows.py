@@ -7,8 +7,8 @@ from textsweep.settings.data import Split
 from textsweep.splitting.split_job import write_split
 
 
-def main(results: Folder, split: Split, seed: int, starts: list[str]) -> None:
+def main(results: Folder, split: Split, seed: int, starts: list[str], none_label: str | None) -> None:
     seen = Seen()
     for start in starts:
         seen |= load(start).seen
-    write_split(results.subfolder("corpus"), split, seed, seen, results.subfolder("split"))
+    write_split(results.subfolder("corpus"), split, seed, seen, none_label, results.subfolder("split"))

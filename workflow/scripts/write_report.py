@@ -1,8 +1,8 @@
-"""Writes the page and the summary."""
+"""Writes the page and the summary, and keeps the run in history/."""
 
 from textsweep.files.atomic import write_lines
 from textsweep.files.folder import Folder
-from textsweep.files.history import keep_in_history
+from textsweep.report.last_run import History
 from textsweep.report.page import write_page
 from textsweep.report.results import Results
 from textsweep.report.summary import summary
@@ -11,6 +11,8 @@ from textsweep.settings.data import Dataset
 
 def main(results: Folder, dataset: Dataset) -> None:
     finished = Results.open(results, dataset)
-    write_page(finished)
-    write_lines(results / "summary.txt", summary(finished))
-    keep_in_history(results.path)
+    history = History(finished)
+    since = history.since_last_run()
+    write_page(finished, since)
+    write_lines(results / "summary.txt", summary(finished, since))
+    history.keep()

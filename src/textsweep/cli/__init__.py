@@ -14,8 +14,9 @@ def main() -> int:
     own_process()
     sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
     try:
-        import_module(f"textsweep.cli.{arguments.command}").run(arguments)
+        code = import_module(f"textsweep.cli.{arguments.command}").run(arguments)
         sys.stdout.flush()
+        return code or 0
     except BrokenPipeError:
         os.dup2(
             os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno()

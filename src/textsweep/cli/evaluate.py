@@ -2,12 +2,14 @@
 
 import sys
 from argparse import Namespace
-from dataclasses import asdict, replace
+from dataclasses import asdict
 
-from textsweep.cli.source import one_or_list, source
+from textsweep.cli.source import reading_for, source
 from textsweep.errors import InputError
 from textsweep.evaluation.copies import apart_from_copies
-from textsweep.evaluation.operating import at_threshold
+from textsweep.evaluation.figures import PromiseCheck
+from textsweep.evaluation.operating import at_threshold, check_promise
+from textsweep.evaluation.scope import rejection_figures
 from textsweep.files.atomic import as_json
 from textsweep.model.model import load
 from textsweep.tasks.new_rows import score_labelled_source
@@ -18,22 +20,43 @@ def run(arguments: Namespace) -> None:
     if arguments.beta is not None and not 0 < arguments.beta < 1e6:
         raise InputError(f"--beta must be above 0, but it is {arguments.beta}.")
     model = load(arguments.model)
-    label = arguments.label and one_or_list(arguments.label)
-    given = {"text": arguments.text, "label": label, "label_separator": arguments.label_separator}
-    reading = replace(model.provenance.reading, **{name: value for name, value in given.items() if value})
-    outcome, identities, accounting = score_labelled_source(model, source(arguments), reading)
-
+    reading = reading_for(model.provenance.reading, arguments)
+    outcome, _, identities, accounting = score_labelled_source(model, source(arguments), reading)
+    units, is_copy = identities.template, model.seen.has_near_copy(identities)
     seen = int(model.seen.has_copy(identities).sum())
     metrics = {
-        **outcome.figures(arguments.beta, identities.template),
+        **outcome.figures(arguments.beta, units),
         "majority": task_named(model.head.task).majority(outcome.targets, outcome.targets),
         "accounting": asdict(accounting),
         "rows_seen_in_training": seen,
-        "close_copies": apart_from_copies(outcome, identities.template, model.seen.has_near_copy(identities)),
+        "close_copies": apart_from_copies(outcome, units, is_copy),
     }
-    if model.head.threshold:
-        metrics["operating_point"] = at_threshold(outcome, model.head.threshold)
     if seen:
-        message = f"textsweep: the model was trained on {seen:,} of these {len(outcome):,} texts, which flatters it."
-        print(message, file=sys.stderr)
+        _say(f"the model was trained on {seen:,} of these {len(outcome):,} texts, which flatters it.")
+    if model.rejection:
+        metrics["none_label"] = rejection_figures(outcome, model.rejection.label)
+    if threshold := model.head.threshold:
+        metrics["operating_point"] = at_threshold(outcome, threshold)
+        if threshold.promise and not is_copy.all():
+            metrics["promise"] = check = check_promise(outcome[~is_copy], threshold, units[~is_copy])
+            _say(_verdict(check))
     print(as_json(metrics))
+
+
+def _say(message: str) -> None:
+    print(f"textsweep: {message}", file=sys.stderr)
+
+
+def _verdict(check: PromiseCheck) -> str:
+    if check["reached"] is None:
+        return "no new text passes the threshold, so the operating point cannot be checked."
+    low, high = check["interval"]
+    found = (
+        f"{check['figure']} on new texts is {check['reached']:.1%} ({low:.1%} to {high:.1%}), "
+        f"against the {check['promised']:.1%} that it promised"
+    )
+    if not check["holds"]:
+        return f"the operating point no longer holds: {found}. Train again with recent rows."
+    if check["reached"] < check["promised"]:
+        return f"the operating point may still hold: {found}. More rows would tell."
+    return f"the operating point holds: {found}."

@@ -13,24 +13,15 @@ import yaml
 from textsweep.cli.source import form, one_or_list, source
 from textsweep.errors import InputError, listing
 from textsweep.files.atomic import writing
+from textsweep.project.scaffold import project_files
 from textsweep.settings.config import parse_config
-from textsweep.settings.shipped import shipped, shipped_config
+from textsweep.settings.shipped import shipped_config
 
 _CLASSES_SHOWN = 12
-_SNAKEFILE = """# The workflow comes with the textsweep package, and is upgraded with it.
-from textsweep.project.shipped import shipped
-
-
-workflow.include(shipped("workflow/Snakefile"), overwrite_default_target=True)
-"""
 
 
 def run(arguments: Namespace) -> None:
-    names = "profiles/default/config.yaml", "profiles/slurm/config.yaml"
-    files = {name: shipped(name).read_text("utf-8") for name in names} | {
-        "config.yaml": shipped_config(),
-        "Snakefile": _SNAKEFILE,
-    }
+    files = project_files() | {"config.yaml": shipped_config()}
     entry = ""
     if arguments.files:
         datasets = {_dataset_name(arguments.files): _dataset(arguments)}
@@ -105,7 +96,9 @@ def _dataset(arguments: Namespace) -> dict[str, Any]:
         "text": one_or_list(text),
         "label": one_or_list(label),
         "label_separator": arguments.label_separator,
+        "none_label": arguments.none_label,
         "group": arguments.group,
+        "weight": arguments.weight,
         "split": arguments.order and {"by": "order", "column": arguments.order, **dates},
         "language": arguments.language,
     }

@@ -5,6 +5,8 @@ from typing import Any
 
 from textsweep.version import __version__
 
+DRIFT_EXIT_CODE = 3
+
 _EXAMPLES = {
     "init": [
         "textsweep init tickets.csv --text body --label queue && snakemake --cores 4",
@@ -17,6 +19,8 @@ _EXAMPLES = {
         "tail -f lines.txt | textsweep predict results/news/model.npz --top-k 3 --format jsonl",
     ],
     "evaluate": ["textsweep evaluate results/tickets/model.npz last_week.csv"],
+    "compare": ["textsweep compare deployed.npz results/tickets/model.npz last_week.csv"],
+    "drift": ["textsweep drift results/tickets/model.npz today.csv"],
     "explain": ['textsweep explain results/news/model.npz --text "Fed raises rates"'],
 }
 
@@ -67,7 +71,7 @@ def parser() -> ArgumentParser:
         prog="textsweep",
         description="Sets up a project for `snakemake --cores 4`, and puts its models to work.",
         epilog=_examples([lines[0] for lines in _EXAMPLES.values()])
-        + "\n\nexit codes: 0 done, 1 bad input, 2 bad arguments",
+        + f"\n\nexit codes: 0 done, 1 bad input, 2 bad arguments, {DRIFT_EXIT_CODE} the data has drifted",
         formatter_class=RawDescriptionHelpFormatter,
     )
     root.add_argument("--version", action="version", version=f"textsweep {__version__}")
@@ -82,7 +86,7 @@ def parser() -> ArgumentParser:
             formatter_class=RawDescriptionHelpFormatter,
         )
         own.register("action", None, _Once)
-        if name != "init":
+        if name not in ("init", "compare"):
             own.add_argument("model", metavar="MODEL", help="a model.npz")
         return own
 
@@ -98,6 +102,8 @@ def parser() -> ArgumentParser:
         help="one or more (default: the one that there is)",
     )
     _add_labels(init, "the one that there is")
+    init.add_argument("--none-label", metavar="LABEL", help='the label that means "none of these"')
+    init.add_argument("--weight", metavar="COLUMN", help="how much each row counts in training")
     init.add_argument(
         "--group", metavar="COLUMN", help="rows that share its value stay on one side of the split"
     )
@@ -136,13 +142,25 @@ def parser() -> ArgumentParser:
     _add_form(predict)
 
     evaluate = command("evaluate", "print a model's metrics on a labelled file, as JSON")
-    evaluate.add_argument("files", metavar="FILE", nargs="+")
-    evaluate.add_argument(
-        "--text", metavar="COLUMN", nargs="+", action="extend", help="(default: as in training)"
-    )
-    _add_labels(evaluate, "as in training")
     evaluate.add_argument("--beta", type=float, help="also give the F-beta score")
-    _add_form(evaluate)
+    compare = command(
+        "compare", "say whether NEW is better than OLD, on the rows of FILE that neither has learned"
+    )
+    compare.add_argument("old", metavar="OLD", help="a model.npz")
+    compare.add_argument("new", metavar="NEW", help="a model.npz")
+    drift = command(
+        "drift", f"say whether unlabelled texts look like held-out rows; exit with {DRIFT_EXIT_CODE} if not"
+    )
+    for own in evaluate, compare, drift:
+        own.add_argument("files", metavar="FILE", nargs="+")
+        own.add_argument(
+            "--text", metavar="COLUMN", nargs="+", action="extend", help="(default: as in training)"
+        )
+        if own is not drift:
+            _add_labels(own, "as in training")
+        if own is not evaluate:
+            own.add_argument("--json", action="store_true", help="print all figures, for a program")
+        _add_form(own)
 
     explain = command("explain", "print each feature's share of a text's score")
     explain.add_argument("--text", required=True)

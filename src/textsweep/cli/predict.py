@@ -5,13 +5,12 @@ import sys
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import nullcontext, suppress
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from stat import S_ISREG
 
 from textsweep import limits
-from textsweep.cli.source import source
+from textsweep.cli.source import reading_for, source
 from textsweep.errors import InputError
 from textsweep.files.atomic import writing
 from textsweep.files.tables import TableWriter
@@ -88,9 +87,8 @@ def _arrivals(model: Model, arguments: Namespace) -> Iterator[Chunks]:
             unlabelled_batches,  # brings pyarrow, which a pipe does without
         )
 
-        reading = model.provenance.reading
         yield unlabelled_batches(
-            source(arguments), replace(reading, text=arguments.text or reading.text), arguments.id
+            source(arguments), reading_for(model.provenance.reading, arguments), arguments.id
         )
         return
     for lines in [arguments.text] if arguments.text else _lines(Form(encoding=arguments.encoding).encoding):

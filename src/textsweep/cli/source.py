@@ -1,9 +1,10 @@
 """The arguments that describe FILE."""
 
 from argparse import Namespace
+from dataclasses import replace
 from typing import Any
 
-from textsweep.settings.data import Source
+from textsweep.settings.data import Reading, Source
 
 
 def one_or_list(values: list[str]) -> str | list[str]:
@@ -19,3 +20,14 @@ def form(arguments: Namespace) -> dict[str, Any]:
 
 def source(arguments: Namespace) -> Source:
     return Source(path=one_or_list(arguments.files), **form(arguments))
+
+
+def reading_for(trained: Reading, arguments: Namespace) -> Reading:
+    """How a model's training file was read, unless the arguments say otherwise."""
+    label = getattr(arguments, "label", None)
+    given = {
+        "text": arguments.text,
+        "label": label and one_or_list(label),
+        "label_separator": getattr(arguments, "label_separator", None),
+    }
+    return replace(trained, **{name: value for name, value in given.items() if value})

@@ -72,17 +72,17 @@ def six_digits(value: float) -> float:
     return float(f"{value:.6g}")
 
 
-def logistic_scales(inputs: Array, is_true: Array, positive: int) -> Array:
+def logistic_scales(inputs: Array, is_true: Array, positive: int, ridge: float = 0) -> Array:
     """Platt's method: a scale for each row of inputs [inputs, entries], and last an intercept.
 
-    The first `positive` scales stay positive. Targets stop short of 0 and 1.
+    The first `positive` scales stay positive. Targets stop short of 0 and 1. `ridge` pulls the scales toward 0.
     """
     yes = int(is_true.sum())
     wanted = np.where(is_true, (yes + 1) / (yes + 2), 1 / (len(is_true) - yes + 2))
     mean, spread = inputs.mean(1, dtype=float), inputs.std(1, dtype=float)
     spread[spread == 0] = 1
     design = np.vstack([(inputs - mean[:, None]) / spread[:, None], np.ones(len(is_true))])
-    target = design @ wanted
+    target, penalty = design @ wanted, np.append(np.full(len(inputs), ridge), 0)
 
     def log_loss(parameters: Array) -> tuple[float, Callable[[], tuple[Array, Array]]]:
         logits = parameters @ design
@@ -90,12 +90,14 @@ def logistic_scales(inputs: Array, is_true: Array, positive: int) -> Array:
 
         def derivatives() -> tuple[Array, Array]:
             chances = np.where(logits > 0, 1, odds) / (1 + odds)
-            return design @ chances - target, (design * (odds / (1 + odds) ** 2)) @ design.T
+            hessian = (design * (odds / (1 + odds) ** 2)) @ design.T
+            return design @ chances - target + penalty * parameters, hessian + np.diag(penalty)
 
-        return float(np.log1p(odds).sum() + logits.clip(0).sum() - parameters @ target), derivatives
+        loss = np.log1p(odds).sum() + logits.clip(0).sum() - parameters @ target
+        return float(loss + penalty @ parameters**2 / 2), derivatives
 
     is_bounded = np.arange(len(design)) < positive
-    start = np.append(is_bounded[:-1] / positive, np.log(wanted.mean() / (1 - wanted.mean())))
+    start = np.append(is_bounded[:-1] / max(positive, 1), np.log(wanted.mean() / (1 - wanted.mean())))
     fitted = minimize(log_loss, start, np.where(is_bounded, _LEAST_SCALE, -np.inf))
     scales = fitted[:-1] / spread
     return np.append(scales, fitted[-1] - scales @ mean)

@@ -66,6 +66,32 @@ class OperatingFigures(TypedDict):
     rows_needed: int | None
     valid: dict[str, float | None]
     test: dict[str, float | None]
+    test_intervals: dict[str, Interval]
+
+
+class PromiseCheck(TypedDict):
+    figure: str
+    promised: float
+    reached: float | None
+    interval: Interval
+    holds: bool
+
+
+class RejectionFigures(TypedDict):
+    """How a model parts the rows of its classes from those of none. A figure is null where rows of a kind lack."""
+
+    none_rows: int
+    in_scope_accuracy: float | None
+    recall: float | None
+    auc: float | None
+    top_probability_auc: float | None
+
+
+class NoneFigures(TypedDict):
+    label: str
+    tuned_on: str
+    held_out: RejectionFigures
+    test: RejectionFigures
 
 
 class ModelMetrics(TypedDict):
@@ -92,3 +118,4 @@ class Metrics(ModelMetrics):
     close_copies: CloseCopies
     other_split: OtherSplit | None
     operating_point: NotRequired[OperatingFigures]
+    none_label: NotRequired[NoneFigures]

@@ -8,7 +8,7 @@ from textsweep.compute.sparse import Array
 from textsweep.evaluation.figures import Interval
 from textsweep.evaluation.metrics import Counts, ratio
 
-_Z_TWO_SIDED = 1.959964
+Z_TWO_SIDED = 1.959964
 _FEW_UNITS = 10
 _RESAMPLES = 1000
 _MOST_BUCKETS = 500
@@ -24,7 +24,7 @@ def design_effect(values: Array, units: Array) -> float:
     return float(len(values) / (unit.max() + 1))  # it cannot be measured, so each unit counts as one row
 
 
-def wilson_interval(share: Any, rows: Any, z: float = _Z_TWO_SIDED) -> tuple[Array, Array]:
+def wilson_interval(share: Any, rows: Any, z: float = Z_TWO_SIDED) -> tuple[Array, Array]:
     middle = share + z**2 / (2 * rows)
     reach = z * np.sqrt(share * (1 - share) / rows + z**2 / (4 * rows**2))
     low, high = ((middle + sign * reach) / (1 + z**2 / rows) for sign in (-1, 1))

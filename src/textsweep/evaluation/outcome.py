@@ -12,7 +12,8 @@ from textsweep.compute.sparse import Array, offsets
 from textsweep.evaluation.figures import Figures, Summary
 from textsweep.evaluation.intervals import Bootstrap
 from textsweep.evaluation.metrics import Counts, Reliability, auc
-from textsweep.model.head import Columns, Head, Threshold
+from textsweep.model.head import Columns, Head
+from textsweep.model.profile import Profile
 from textsweep.model.scores import Scores
 from textsweep.reading.classes import Classes
 from textsweep.reading.targets import Targets
@@ -30,6 +31,13 @@ class Claims(NamedTuple):
 
     probabilities: Array
     is_right: Array
+
+
+class Trials(NamedTuple):
+    """What a rate counts: whether each case succeeded, and its row."""
+
+    succeeded: Array
+    rows: Array
 
 
 @dataclass(frozen=True)
@@ -90,7 +98,7 @@ class Outcome(ABC):
     @property
     @abstractmethod
     def doubt(self) -> Array:
-        """For each row, the highest probability of a wrong answer; 0 where it has none."""
+        """For each row, how strongly the model speaks against its labels; 0 where it agrees with them."""
 
     @property
     @abstractmethod
@@ -101,8 +109,8 @@ class Outcome(ABC):
         """The second of `trade_off_names`, where so many claims pass and that share of them is right."""
 
     @abstractmethod
-    def at_threshold(self, threshold: Threshold) -> dict[str, float | None]:
-        """What a threshold on all answers gives."""
+    def trials_at(self, probability: float) -> dict[str, Trials]:
+        """For each of `trade_off_names`, under that threshold on all answers."""
 
     @abstractmethod
     def own_figures(self, units: Array | None) -> Figures:
@@ -194,6 +202,9 @@ class Outcome(ABC):
             (self.targets.row_of_entry, self.targets.indices),
         )
         return bootstrap, Counts(*(bootstrap.counts(*own) for own in entries))
+
+    def profile(self, units: Array) -> Profile:
+        return Profile.of(self.head, self.scores, units)
 
     def summary(self, units: Array | None = None) -> Summary:
         summary = {"rows": len(self), self.headline: self.metric(self.headline), "macro_f1": self.macro_f1}

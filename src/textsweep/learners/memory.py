@@ -9,6 +9,7 @@ import psutil
 from textsweep.errors import InputError
 from textsweep.files.atomic import read_json
 from textsweep.files.folder import Folder
+from textsweep.settings.features import tokens_of
 from textsweep.settings.learners import LEARNERS, Sweep
 
 IDLE_MB = 300  # Python, with its libraries
@@ -27,7 +28,12 @@ class Shape:
 
 
 def read_shapes(results: Folder, sweep: Sweep) -> list[Shape]:
-    return [Shape(**read_json(results / f"features/{name}/shape.json")) for name in sweep.features]
+    """Of the sweep's feature sets; where its grid varies them, of the widest choice."""
+    choices = (
+        [Shape(**read_json(results / f"features/{tokens_of(name)}/shape.json")) for name in names]
+        for names in sweep.feature_choices
+    )
+    return max(choices, key=lambda shapes: sum(shape.width for shape in shapes))
 
 
 def needed_mb(sweep: Sweep, shapes: list[Shape]) -> int:

@@ -7,7 +7,7 @@ import numpy as np
 
 from textsweep.learners.many_columns import pruned
 from textsweep.learners.problem import Fitted, Problem, linear
-from textsweep.settings.learners import LEARNERS, Parameters, Sweep
+from textsweep.settings.learners import LEARNERS, Parameters, Sweep, of_learner
 
 
 def solve(problem: Problem, sweep: Sweep, points: list[Parameters]) -> Fitted:
@@ -23,5 +23,5 @@ def _fit(problem: Problem, sweep: Sweep, points: list[Parameters]) -> Fitted:
     learner = sweep.method
     module, function = ((problem.is_sparse and learner.sparse_function) or learner.function).split(".")
     fit = getattr(import_module(f"textsweep.learners.{module}"), function)
-    settings = [learner.parameters(**sweep.params | point) for point in points]
+    settings = [learner.parameters(**of_learner(sweep.params | point)) for point in points]
     return fit(problem, settings) if sweep.learner in LEARNERS else fit(problem, settings, sweep.learner)

@@ -6,8 +6,9 @@ from numbers import Real
 from typing import Any
 
 from textsweep import limits
-from textsweep.errors import InputError
+from textsweep.errors import InputError, listing
 from textsweep.reading.classes import clean_label
+from textsweep.reading.cleaning import clean_text, column_key
 
 
 def as_texts(texts: Iterable[str | None]) -> list[str]:
@@ -27,6 +28,28 @@ def as_texts(texts: Iterable[str | None]) -> list[str]:
     if max(map(len, items), default=0) > limits.TEXT_CHARS:
         raise InputError(f"A text is longer than the limit of {limits.TEXT_CHARS:,} characters. Shorten it.")
     return [text if text.isascii() else unicodedata.normalize("NFC", text) for text in items]
+
+
+def find_column(frame: Any, name: str) -> Any:
+    """The name of a DataFrame's column, which may be spelt as a file's may."""
+    alike = [own for own in frame.columns if column_key(str(own)) == column_key(name)]
+    found = [own for own in alike if str(own) == name] or alike
+    if len(found) > 1:
+        raise InputError(f"The DataFrame has {len(found)} columns called {name!r}. Rename all but one.")
+    if not found:
+        raise InputError(
+            f"The DataFrame has no column {name!r}. Found: {listing(frame.columns)}. Rename one."
+        )
+    return found[0]
+
+
+def joined_columns(frame: Any, names: list[str]) -> list[str]:
+    """Each row's text, as the reader of files makes it."""
+    columns = [
+        ["" if _is_missing(cell) else clean_text(str(cell)) for cell in frame[find_column(frame, name)]]
+        for name in names
+    ]
+    return [" ".join(filter(None, cells)) for cells in zip(*columns, strict=True)]
 
 
 def is_label_set(value: Any) -> bool:

@@ -13,16 +13,19 @@ from textsweep import limits
 from textsweep.compute.sparse import Array
 from textsweep.errors import InputError
 from textsweep.features.encoder import pack_text, unpack_text
+from textsweep.features.vocabulary import Vocabulary
 from textsweep.files.atomic import write_arrays
 from textsweep.model.head import Head, Threshold
 from textsweep.model.linear import LinearScorer
+from textsweep.model.profile import Profile
 from textsweep.model.provenance import Provenance
+from textsweep.model.rejection import Rejection
 from textsweep.model.sigmoid_head import FIELDS, SigmoidHead
 from textsweep.model.softmax_head import SoftmaxHead
 from textsweep.reading.classes import Classes
 from textsweep.reading.identity import Seen
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 
 @dataclass(repr=False, eq=False)
@@ -34,6 +37,11 @@ class Contents:
     provenance: Provenance
     seen: Seen
     shortlist: int | None = None  # how many classes a text's probabilities tell apart, if not all
+    rejection: Rejection | None = (
+        None  # its label is one of the head's classes, and the last if it was not learned
+    )
+    profile: Profile | None = None  # of the held-out rows
+    vocabulary: Vocabulary | None = None  # of the training rows
 
 
 def head_fields(head: Head) -> dict[str, object]:
@@ -60,6 +68,9 @@ def write_model(model: Contents, path: Path) -> None:
     header = head_fields(model.head) | {
         "features": list(model.scorer.encoders),
         "shortlist": model.shortlist,
+        "learned_classes": len(model.scorer.classes),
+        "rejection": model.rejection and {"label": model.rejection.label, "scales": model.rejection.scales},
+        "profile": model.profile and asdict(model.profile),
         "about": asdict(model.provenance),
     }
     arrays = {
@@ -68,6 +79,8 @@ def write_model(model: Contents, path: Path) -> None:
         "seen": model.seen.texts,
         "seen_templates": model.seen.templates,
     }
+    vocabularies = {"words": model.vocabulary, "class_words": model.rejection and model.rejection.vocabulary}
+    arrays |= {name: own.pack() for name, own in vocabularies.items() if own}
     write_arrays(path, arrays | model.scorer.arrays())
 
 
@@ -104,8 +117,17 @@ def _restore(path: str | Path, arrays: Mapping[str, Array]) -> Contents:
         )
     header = json.loads(unpack_text(arrays["textsweep"]))
     head = restore_head(header)
-    scorer = LinearScorer.restore(arrays, header["features"], head.classes, head.columns)
+    learned = Classes(head.classes[: header.get("learned_classes")])
+    scorer = LinearScorer.restore(arrays, header["features"], learned, head.for_classes(learned).columns)
     seen = Seen(*(np.ravel(arrays.get(name, [])).astype(np.uint64) for name in ("seen", "seen_templates")))
     if (shortlist := header.get("shortlist")) is not None and shortlist not in range(2, len(head.classes)):
         raise ValueError("shortlist")
-    return Contents(scorer, head, Provenance.from_json(header["about"]), seen, shortlist)
+    rejection = header.get("rejection") and Rejection(
+        **header["rejection"], vocabulary=Vocabulary.unpack(arrays["class_words"])
+    )
+    if head.classes != learned.extended([rejection.label] if rejection else []):
+        raise ValueError("classes")
+    profile = header.get("profile") and Profile.from_json(header["profile"])
+    vocabulary = Vocabulary.unpack(arrays["words"]) if "words" in arrays else None
+    provenance = Provenance.from_json(header["about"])
+    return Contents(scorer, head, provenance, seen, shortlist, rejection, profile, vocabulary)

@@ -16,6 +16,7 @@ class Threshold:
 
     probability: float
     label: str | None = None
+    promise: float | None = None  # the accuracy or precision that held-out rows assured, up to the target
 
 
 class Head(Protocol):
@@ -34,6 +35,9 @@ class Head(Protocol):
 
     def with_threshold(self, threshold: Threshold | None) -> Self: ...
 
+    def always_answering(self) -> Self:
+        """Without a threshold that makes it abstain. One that changes its answers stays."""
+
     def for_classes(self, classes: Classes) -> Self:
         """The same head for fewer or more classes."""
 
@@ -45,6 +49,9 @@ class Head(Protocol):
 
     def decide(self, scores: Scores, chances: Array) -> Array:
         """Whether each listed class is answered."""
+
+    def margins(self, scores: Scores) -> Array:
+        """How far each row is from another answer."""
 
     def labels(self, scores: Scores) -> Array:
         """What `predict` gives for each row."""

@@ -11,11 +11,14 @@ import numpy as np
 from textsweep.compute.parallel import map_ordered, text_blocks
 from textsweep.compute.sparse import Array
 from textsweep.errors import InputError
-from textsweep.model.arguments import as_label_sets, as_texts
+from textsweep.features.vocabulary import words_of
+from textsweep.model.arguments import as_label_sets, as_texts, joined_columns
 from textsweep.model.file import Contents, read_model, write_model
 from textsweep.model.head import Head, Threshold
-from textsweep.model.scores import Scores, most_rows
+from textsweep.model.rejection import UNLIKE
+from textsweep.model.scores import Scores, most_rows, widened
 from textsweep.model.shares import Share
+from textsweep.model.softmax_head import SoftmaxHead
 
 
 class Scored(NamedTuple):
@@ -54,10 +57,12 @@ class Model(Contents):
 
     def decision_function(self, texts: Iterable[str]) -> Array:
         """The raw scores: a row per text, and a column for each of `classes_`."""
-        blocks = map_ordered(self.scorer.score_texts, self.blocks(as_texts(texts)))
-        return np.concatenate(
-            [np.empty((0, len(self.head.classes)), np.float32), *(scores for scores, _ in blocks)]
-        )
+        blocks = map_ordered(self._all_scores, self.blocks(self._texts(texts)))
+        return np.concatenate([np.empty((0, len(self.head.classes)), np.float32), *blocks])
+
+    def _all_scores(self, texts: Sequence[str]) -> Array:
+        values, _ = self.scorer.score_texts(texts)
+        return self._with_rejection(values, texts, None).values
 
     def explain(self, text: str, label: str | None = None) -> Explanation:
         """Each feature's share of the score of `label`, or else of the likeliest class."""
@@ -66,14 +71,17 @@ class Model(Contents):
         [text], classes = as_texts([text]), self.head.classes
         [scores], [chances] = self.decision_function([text]), self.predict_proba([text])
         number = int(chances.argmax()) if label is None else classes.number(str(label), "label")
-        parts = sorted(self.scorer.shares(text, number), key=lambda part: -abs(part.share))
+        parts = self.scorer.shares(text, number) if number < len(self.scorer.classes) else []
+        if self.rejection and classes[number] == self.rejection.label:
+            parts.append(Share(UNLIKE, float(scores[number]) - sum(part.share for part in parts), []))
+        parts.sort(key=lambda part: -abs(part.share))
         return Explanation(text, classes[number], float(chances[number]), float(scores[number]), parts)
 
     def partial_fit(self, texts: Iterable[str], labels: Iterable[Any], passes: int | None = None) -> Self:
         """Goes on learning from new rows, which may bring new classes. The calibration stays as it is."""
         from textsweep.training.online_update import learn_more  # prediction alone never needs it
 
-        learn_more(self, as_texts(texts), as_label_sets(labels), passes)
+        learn_more(self, self._texts(texts), as_label_sets(labels), passes)
         return self
 
     def save(self, path: str | Path) -> None:
@@ -98,10 +106,22 @@ class Model(Contents):
             doubts[~known] = "no known word"
         if not all(texts):
             doubts[[not text for text in texts]] = "empty text"
-        return Scored(Scores.highest(values, self.shortlist), doubts)
+        return Scored(self._with_rejection(values, texts, self.shortlist), doubts)
+
+    def _with_rejection(self, values: Array, texts: Sequence[str], shortlist: int | None) -> Scores:
+        if not self.rejection:
+            return Scores.highest(values, shortlist)
+        assert isinstance(self.head, SoftmaxHead)
+        wide = widened(values, np.arange(values.shape[1]), len(self.head.classes))
+        return self.rejection.applied(Scores.highest(wide, shortlist), self.head, words_of(texts))
+
+    def _texts(self, given: Iterable[str]) -> list[str]:
+        """A DataFrame gives the columns that the model was trained on."""
+        is_frame = hasattr(given, "columns")
+        return as_texts(joined_columns(given, self.provenance.reading.text) if is_frame else given)
 
     def scores(self, texts: Iterable[str]) -> Scores:
-        blocks = [block.scores for block in self.scored(as_texts(texts))] or [
+        blocks = [block.scores for block in self.scored(self._texts(texts))] or [
             self._score_block([""]).scores[:0]
         ]
         return blocks[0] if len(blocks) == 1 else Scores.concatenate(blocks)

@@ -104,3 +104,12 @@ def weighted_sum(scales: Sequence[float], members: Sequence[Scores]) -> Scores:
 def most_rows(classes: int) -> int:
     """How many rows to score at once, so that their scores for all classes stay small."""
     return min(4096, 2**20 // classes + 1)
+
+
+def widened(scores: Array, places: Array, classes: int) -> Array:
+    """Scores with a column for each of so many classes. `places` are the classes that they have now."""
+    if len(places) == classes and (np.diff(places) > 0).all():
+        return scores
+    wide = np.full((len(scores), classes), -np.inf, np.float32)
+    wide[:, places] = scores
+    return wide

@@ -61,6 +61,9 @@ class SigmoidHead:
     def with_threshold(self, threshold: Threshold | None) -> Self:
         return replace(self, threshold=threshold)
 
+    def always_answering(self) -> Self:
+        return self
+
     def for_classes(self, classes: Classes) -> Self:
         """A new label gets the median intercept and threshold."""
 
@@ -86,7 +89,9 @@ class SigmoidHead:
         least = np.array(self.thresholds)
         if self.threshold:
             label = self.threshold.label
-            least[slice(None) if label is None else self.classes.index(label)] = self.threshold.probability
+            least[slice(None) if label is None else self.classes.number(label, "threshold")] = (
+                self.threshold.probability
+            )
         return least
 
     def logits(self, values: Array, scores: Scores) -> Array:
@@ -110,6 +115,9 @@ class SigmoidHead:
 
     def decide(self, scores: Scores, chances: Array) -> Array:
         return (chances >= self._least_answered[scores.numbers]) & (chances > 0)
+
+    def margins(self, scores: Scores) -> Array:
+        return np.abs(self.probabilities(scores) - np.array(self.thresholds)[scores.numbers]).min(1)
 
     def _chosen(self, scores: Scores, top: int | None) -> tuple[list[list[str]], list[list[float]]]:
         """Each row's labels and their probabilities, the likeliest first: those that pass, or else the `top`."""

@@ -35,6 +35,9 @@ class SoftmaxHead:
     def with_threshold(self, threshold: Threshold | None) -> Self:
         return replace(self, threshold=threshold)
 
+    def always_answering(self) -> Self:
+        return self if self.threshold and self.threshold.label else self.with_threshold(None)
+
     def for_classes(self, classes: Classes) -> Self:
         return replace(self, classes=classes)
 
@@ -69,12 +72,16 @@ class SoftmaxHead:
         chances = self.probabilities(scores) if chances is None else chances
         if self.threshold.label is None:
             return np.where(chances.max(1) >= self.threshold.probability, likeliest, _ABSTAIN)
-        is_target = scores.numbers == self.classes.index(self.threshold.label)
+        is_target = scores.numbers == self.classes.number(self.threshold.label, "threshold")
         passes = is_target & (chances >= self.threshold.probability)
         return np.where(is_target, np.where(passes, np.inf, -np.inf), scores.values).argmax(1)
 
     def decide(self, scores: Scores, chances: Array) -> Array:
         return self.positions(scores, chances)[:, None] == np.arange(scores.values.shape[1])
+
+    def margins(self, scores: Scores) -> Array:
+        second, first = np.partition(scores.values, -2, axis=1).T[-2:]
+        return first - second
 
     def _names(self, scores: Scores, positions: Array) -> Array:
         names = self.classes.array[scores.number_at(positions)]

@@ -1,26 +1,23 @@
 """Labels a data set's `predict` file. Both tables are for programs, and so are verbatim."""
 
-import json
 from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
 
-from textsweep.files.atomic import read_lines
 from textsweep.files.folder import Folder
 from textsweep.files.tables import table_file
 from textsweep.model.head import Columns
 from textsweep.model.model import load
 from textsweep.model.predictions import answer_blocks, with_keys
+from textsweep.reading.new_rows import read_new_rows
 
 
 def write_predictions(results: Folder, id_column: str | None) -> dict[str, int]:
     """Returns the rows of each answer."""
-    model, chunks = (
-        load(results / "model.npz"),
-        map(json.loads, read_lines(results / "corpus/unlabelled.jsonl")),
-    )
+    model = load(results / "model.npz")
+    chunks = ((own.ids, own.texts) for own in read_new_rows(results / "corpus/unlabelled.jsonl"))
     ids: list[str] = []
     columns: Columns = {}
     raw_scores, entries = [], list[str]()

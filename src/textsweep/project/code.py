@@ -8,7 +8,7 @@ from textsweep.settings.shipped import shipped
 from textsweep.version import versions
 
 _PACKAGE = Path(__file__).parents[1]
-_NEVER_IN_A_JOB = ("cli", "project", "shipped")
+_NEVER_IN_A_JOB = ("cli", "notebook", "project", "shipped")
 _REPORT_LIBRARIES = ("jinja2", "matplotlib")
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from textsweep.files.atomic import clear, scratch_path, write_json
-from textsweep.files.history import HISTORY, keep_in_history
+from textsweep.files.history import keep_in_history, next_run, past_runs
 from textsweep.project.orders import STATE
 
 _RECEIPTS = STATE / "receipts"
@@ -42,8 +42,8 @@ def begin_job(job: Receipt, current_orders: list[str]) -> None:
     with FileLock(STATE / "receipts.lock"):
         receipts = [Receipt(**json.loads(path.read_bytes())) for path in _RECEIPTS.glob("*.json")]
         if not any(own.folder == job.folder for own in receipts):  # nothing says where its files came from
-            if not Path(job.folder, HISTORY).exists():
-                keep_in_history(Path(job.folder))
+            if not past_runs(Path(job.folder)):
+                keep_in_history(Path(job.folder), next_run(Path(job.folder)))
             _remove({Path(job.folder, name) for name in _RESULTS})
             _remove(set(Path(job.folder).glob("logs/*.log")) - {Path(job.log)})
         superseded = [own for own in receipts if own.folder == job.folder and own.order not in current_orders]

@@ -11,7 +11,7 @@ from textsweep.project.orders import digest, write_order
 from textsweep.reading.checksum import fingerprint
 from textsweep.settings.data import BASELINE, SELECTED, Dataset, Source
 from textsweep.settings.extras import require
-from textsweep.settings.features import Bow, Embedding
+from textsweep.settings.features import Bow, Embedding, tokens_of
 
 RESULTS = "results"
 
@@ -90,8 +90,17 @@ class Plan:
             )
 
         add("read_source", watched=self.source_paths, sources=self.sources, columns=own.columns)
-        add("split_rows", watched=self.starts, split=own.split, seed=own.seed, starts=self.starts)
+        add(
+            "split_rows",
+            watched=self.starts,
+            split=own.split,
+            seed=own.seed,
+            starts=self.starts,
+            none_label=own.none_label,
+        )
         for name, settings in own.features.items():
+            if name != tokens_of(name):  # each sweep fits it for itself
+                continue
             if isinstance(settings, Bow):  # its tokens outlive a change of vocabulary
                 add("tokenize_texts", name, name=name, settings=Bow(language=settings.language))
                 add("build_vocab", name, name=name, settings=settings)
@@ -103,7 +112,7 @@ class Plan:
                 add("write_features", name, name=name, settings=settings)
         trained: dict[str, Any] = {"judging": own.judging, "seed": own.seed, "reading": own.reading}
         for name, sweep in own.sweeps.items():
-            features = {used: own.features[used] for used in sweep.features}
+            features = {used: own.features[used] for used in sweep.all_features}
             add("solve_sweep", name, [sweep.start_from], name=name, sweep=sweep, features=features, **trained)
             add("plot_sweep", name, name=name, sweep=sweep)
         add(
@@ -117,6 +126,7 @@ class Plan:
         add("study_winner", features=own.features, sweeps=own.sweeps, seed=own.seed)
         for model in BASELINE, SELECTED:
             add("plot_model", model, model=model, names=own.names)
+        add("suggest_labels", id_column=own.columns.id)
         add("write_report", dataset=own)
         if source := own.predict:
             add(

@@ -1,4 +1,4 @@
-"""The one form of a text that training and prediction start from."""
+"""The one form of a text that training and prediction start from, and that of a column's name."""
 
 import re
 import unicodedata
@@ -21,3 +21,8 @@ def too_long(where: str) -> InputError:
         f"{where}: a text is longer than the limit of {limits.TEXT_CHARS:,} characters. "
         "Shorten it, or look for a quote that is never closed."
     )
+
+
+def column_key(name: str) -> str:
+    """Equal for the spellings of one column's name."""
+    return re.sub(r"[\s_\ufeff-]+", " ", unicodedata.normalize("NFKC", name[:200]).casefold()).strip()

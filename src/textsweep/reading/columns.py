@@ -1,8 +1,6 @@
 """What every format is asked for and gives back: wanted columns of strings, a chunk of rows at a time."""
 
 import json
-import re
-import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -12,6 +10,7 @@ import pyarrow as pa
 
 from textsweep.compute.sparse import Array
 from textsweep.errors import InputError, listing
+from textsweep.reading.cleaning import column_key
 from textsweep.settings.data import Part
 
 _CHUNK_CHARS = 1 << 20
@@ -87,10 +86,6 @@ def missing_column(
         * " If the file has no header, list its columns in `columns` (--columns).",
         found,
     )
-
-
-def column_key(name: str) -> str:
-    return re.sub(r"[\s_\ufeff-]+", " ", unicodedata.normalize("NFKC", name[:200]).casefold()).strip()
 
 
 def find_columns(file: str, header: Sequence[str], wanted: Wanted) -> list[list[int]] | None:

@@ -8,7 +8,8 @@ from pathlib import PurePosixPath
 from posixpath import basename, commonpath, dirname
 
 from textsweep.errors import InputError, listing
-from textsweep.reading.columns import MissingColumnError, Table, Wanted, column_key, find_columns
+from textsweep.reading.cleaning import column_key
+from textsweep.reading.columns import MissingColumnError, Table, Wanted, find_columns
 from textsweep.reading.formats import FOREIGN_BINARY, READERS, not_read, read_file
 from textsweep.reading.lines import read_in_parallel, read_texts
 from textsweep.reading.part_names import part_named, parts_named, without_part

@@ -1,8 +1,8 @@
 """Reads a data set's sources into its pool."""
 
 from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import asdict
+from collections.abc import Callable, Iterator
+from dataclasses import asdict, replace
 
 import numpy as np
 import pyarrow as pa
@@ -18,6 +18,7 @@ from textsweep.reading.checksum import checksum
 from textsweep.reading.classes import label_key
 from textsweep.reading.dates import Moments
 from textsweep.reading.identity import Identities, hashes
+from textsweep.reading.new_rows import NewRows
 from textsweep.reading.rows import Batch, clean_column, labelled_batches
 from textsweep.settings.data import PARTS, Columns, Part, Source
 
@@ -31,12 +32,17 @@ class Gathering:
         self.census = Census(", ".join(source.name for source in sources.values()), columns)
         self.order: Array | None = None  # after the pass, each row's moment
 
-    def batches(self) -> Iterator[tuple[Part, Batch, Array]]:
+    def batches(
+        self, unlabelled: Callable[[NewRows], object] | None = None
+    ) -> Iterator[tuple[Part, Batch, Array]]:
         """Each batch, with its part and the census's number for each row's label set."""
         columns = self._columns
         moments = Moments(columns.order or "", columns.date_format)
         for name, source in self._sources.items():
-            for batch in progress(labelled_batches(source, columns, self.accounting), source.name, "chunks"):
+            own = replace(columns, weight=None) if name == "test" else columns  # only learning is weighted
+            for batch in progress(
+                labelled_batches(source, own, self.accounting, unlabelled), source.name, "chunks"
+            ):
                 if columns.order:
                     moments.add(batch.extras[columns.order], batch.place)
                 part = Part(PARTS.index(name)) if name in PARTS else batch.part or Part.TRAIN
@@ -51,8 +57,12 @@ class Gathering:
 def write_pool(sources: dict[str, Source], columns: Columns, folder: Folder) -> None:
     sources = {part: sources[part] for part in ("all", *PARTS) if part in sources}
     reader, chunks, has_ids = Gathering(sources, columns), defaultdict[str, list[Array]](list), False
-    with writing(folder / "texts.txt") as texts_file, writing(folder / "ids.txt") as ids_file:
-        for part, batch, label_set in reader.batches():
+    with (
+        writing(folder / "texts.txt") as texts_file,
+        writing(folder / "ids.txt") as ids_file,
+        writing(folder / "without_label.jsonl") as new_file,
+    ):
+        for part, batch, label_set in reader.batches(lambda rows: new_file.write(rows.line())):
             texts = batch.texts.to_pylist()
             texts_file.write("\n".join(texts) + "\n")
             identities = Identities.of(texts)
@@ -64,6 +74,8 @@ def write_pool(sources: dict[str, Source], columns: Columns, folder: Folder) -> 
             chunks["size"].append(pc.binary_length(batch.texts).to_numpy() + 1)
             if columns.group:
                 chunks["group"].append(_group_identities(batch.extras[columns.group]))
+            if columns.weight:
+                chunks["weight"].append(np.ones(len(texts)) if batch.weights is None else batch.weights)
             if columns.id:
                 ids = clean_column(batch.extras[columns.id]).to_pylist()
                 ids_file.write("\n".join(ids) + "\n")

@@ -10,7 +10,8 @@ import pyarrow.compute as pc
 
 from textsweep.compute.sparse import Array
 from textsweep.errors import InputError
-from textsweep.reading.columns import Table, Wanted, column_key, find_columns, pick
+from textsweep.reading.cleaning import column_key
+from textsweep.reading.columns import Table, Wanted, find_columns, pick
 
 _MOST_TITLE_ROWS = 10  # of those that are as full as the table's own
 _TOTAL = re.compile(

@@ -49,6 +49,12 @@ class Identities:
         folded = [" ".join(text.casefold().split()) for text in texts]
         return cls(hashes(folded), hashes(map(_template, folded)))
 
+    @classmethod
+    def concatenate(cls, blocks: list["Identities"]) -> Self:
+        return cls(
+            np.concatenate([own.text for own in blocks]), np.concatenate([own.template for own in blocks])
+        )
+
     def __getitem__(self, rows: Array) -> "Identities":
         return Identities(self.text[rows], self.template[rows])
 

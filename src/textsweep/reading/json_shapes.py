@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from textsweep.errors import InputError, listing
-from textsweep.reading.columns import Wanted, column_key
+from textsweep.reading.cleaning import column_key
+from textsweep.reading.columns import Wanted
 from textsweep.reading.part_names import parts_named
 from textsweep.settings.data import Part
 

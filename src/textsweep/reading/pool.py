@@ -25,6 +25,7 @@ class Pool:
     part: Array  # as the user's files assign it; train where they do not
     line: Array  # its number in texts.txt, from 0
     line_starts: Array  # the first byte of each line of texts.txt, and the file's end
+    weight: Array | None = None  # above 0
     order: Array | None = None
     group: Array | None = None  # identity; 0 where the row has none
 
@@ -33,6 +34,10 @@ class Pool:
         header = read_json(folder / "rows.json")
         with np.load(folder / "rows.npz") as arrays:
             return cls(**header | {"accounting": Accounting(**header["accounting"])}, **arrays)
+
+    @property
+    def has_several_labels(self) -> bool:
+        return self.task == "multi_label"
 
     @property
     def identities(self) -> Identities:

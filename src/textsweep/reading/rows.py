@@ -16,7 +16,9 @@ from textsweep.reading.classes import label_key
 from textsweep.reading.cleaning import clean_text, too_long
 from textsweep.reading.columns import Table, Wanted
 from textsweep.reading.labels import LabelSet, read_labels
+from textsweep.reading.new_rows import NewRows
 from textsweep.reading.sources import read_source
+from textsweep.reading.weights import read_weights
 from textsweep.settings.data import PARTS, Columns, Part, Source
 
 
@@ -29,6 +31,7 @@ class Batch:
     label_set: Array  # each row's index into those
     numbers: Array  # each row's number in its source, from 1
     extras: dict[str, pa.StringArray]  # the group, order and id columns, by name
+    weights: Array | None
     place: Callable[[int], str]
     part: Part | None
 
@@ -60,13 +63,18 @@ def joined_texts(table: Table, count: int) -> pa.StringArray:
     return texts
 
 
-def labelled_batches(source: Source, columns: Columns, accounting: Accounting) -> Iterator[Batch]:
-    """Adds the source's counts to `accounting` at its end."""
-    extras = list(filter(None, [columns.group, columns.order]))
+def labelled_batches(
+    source: Source,
+    columns: Columns,
+    accounting: Accounting,
+    unlabelled: Callable[[NewRows], object] | None = None,
+) -> Iterator[Batch]:
+    """Adds the source's counts to `accounting` at its end, and hands `unlabelled` the texts that have no label."""
+    extras = list(filter(None, [columns.group, columns.order, columns.weight]))
     wanted = Wanted(
         columns.text, columns.labels, [*columns.keep, *extras], [columns.id] if columns.id else []
     )
-    sieve, labelled_by_part = _Sieve(columns, wanted.names), Counter[Part | None]()
+    sieve, labelled_by_part = _Sieve(source.name, columns, wanted.names, unlabelled), Counter[Part | None]()
     for table in read_source(source, wanted):
         batch = sieve.sift(table, [*extras, *wanted.optional])
         labelled_by_part[table.part] += len(batch.texts)
@@ -88,8 +96,10 @@ def labelled_batches(source: Source, columns: Columns, accounting: Accounting) -
 
 @dataclass
 class _Sieve:
+    source: str
     columns: Columns
     names: list[str]  # of a table's columns
+    unlabelled: Callable[[NewRows], object] | None
     counts: Accounting = field(default_factory=Accounting)
     passed_over: dict[str, None] = field(default_factory=dict)  # some values that `keep` refused
 
@@ -105,11 +115,28 @@ class _Sieve:
         )
         has_label = np.array([own is not None for own in sets], bool)[codes]
         texts = joined_texts(table, texts_end)
-        is_whole = has_label & (pc.binary_length(texts).to_numpy() > 0)
+        has_text = pc.binary_length(texts).to_numpy() > 0
+        is_whole = has_label & has_text
+        is_bare = has_text & np.array([not (own and own.labels) for own in sets], bool)[codes]
+        if self.unlabelled and is_bare.any():
+            ids = (
+                clean_column(self._column(table, self.columns.id).filter(is_bare))
+                if self.columns.id
+                else None
+            )
+            found = texts.filter(is_bare).to_pylist()
+            self.unlabelled(
+                NewRows(self.source, numbers[is_bare].tolist(), ids.to_pylist() if ids else [], found)
+            )
 
         counts.filtered_out += len(is_kept) - len(table)
         counts.without_label += len(table) - int(np.count_nonzero(has_label))
         counts.without_text += int(np.count_nonzero(has_label) - np.count_nonzero(is_whole))
+        weights = None
+        if name := self.columns.weight:
+            weights = read_weights(Table([self._column(table, name)], table.place).filter(is_whole), name)
+            counts.filtered_out += int(np.count_nonzero(weights == 0))
+            is_whole[is_whole], weights = weights > 0, weights[weights > 0]
         counts.kept += int(np.count_nonzero(is_whole))
 
         codes = codes[is_whole]
@@ -121,6 +148,7 @@ class _Sieve:
             label_set=(np.cumsum(is_used, dtype=np.int32) - 1)[codes],
             numbers=numbers[is_whole],
             extras=dict(zip(extras, whole.columns[1:], strict=True)),
+            weights=weights,
             place=whole.place,
             part=table.part,
         )
@@ -141,6 +169,8 @@ class _Sieve:
         return passes
 
     def advice(self) -> str:
+        if self.counts.filtered_out == self.counts.read > 0 and not self.passed_over:
+            return "Every weight is 0. Check `weight`."
         if self.counts.filtered_out == self.counts.read > 0:
             return f"`keep` allows none of its values, such as {listing(self.passed_over, 10)}."
         if self.counts.without_label and not self.counts.without_text:

@@ -7,7 +7,8 @@ from statistics import fmean
 from textsweep.errors import InputError, listing
 from textsweep.reading.accounting import Accounting
 from textsweep.reading.classes import Classes
-from textsweep.reading.columns import MissingColumnError, Wanted, column_key
+from textsweep.reading.cleaning import column_key
+from textsweep.reading.columns import MissingColumnError, Wanted
 from textsweep.reading.gathering import Gathering
 from textsweep.reading.sources import read_source
 from textsweep.settings.data import PARTS, Columns, Part, Source

@@ -1,6 +1,5 @@
 """Rows to be labelled, from a file that may or may not look like the training file."""
 
-import json
 import re
 from collections.abc import Iterator
 from dataclasses import replace
@@ -9,8 +8,10 @@ from pathlib import Path
 
 from textsweep.errors import InputError
 from textsweep.files.atomic import writing
-from textsweep.reading.columns import MissingColumnError, Table, Wanted, column_key, tables_of
+from textsweep.reading.cleaning import column_key
+from textsweep.reading.columns import MissingColumnError, Table, Wanted, tables_of
 from textsweep.reading.formats import READERS
+from textsweep.reading.new_rows import NewRows
 from textsweep.reading.rows import clean_column, joined_texts
 from textsweep.reading.sources import open_source, read_source
 from textsweep.reading.streams import Stream
@@ -28,11 +29,10 @@ def unlabelled_batches(
 
 
 def write_unlabelled(source: Source, reading: Reading, id_column: str | None, path: Path) -> None:
-    """A line of JSON for each batch."""
     rows = 0
     with writing(path) as file:
         for ids, texts in unlabelled_batches(source, reading, id_column):
-            file.write(json.dumps([ids, texts], ensure_ascii=False) + "\n")
+            file.write(NewRows(source.name, list(range(rows + 1, rows + 1 + len(texts))), ids, texts).line())
             rows += len(texts)
         if not rows:
             raise InputError(f"{source.name}: the file has no rows to label. Name another under `predict`.")

@@ -74,7 +74,10 @@ def _shared_groups(results: Results) -> Iterator[str]:
 
 
 def _missing_classes(results: Results) -> Iterator[str]:
-    missing = results.audit.missing_classes
+    none, missing = results.split.none_label, results.audit.missing_classes
+    if none and all(none in own for own in missing.values()):
+        yield f"No row has the none_label {results.quoted(none)}, so the rejection is untested. Check its spelling."
+    missing = {part: [label for label in own if label != none] for part, own in missing.items()}
     if unlearned := sorted(set(missing["train"]) & set(missing["valid"])):
         names = listing(map(results.shown, unlearned), 3)
         yield f"Only test has {names}. The model has not learned that, so such rows count as mistakes."
@@ -149,6 +152,20 @@ def without_copies(results: Results) -> str | None:
         f"{copies['rows']:,} of {len(results.test):,} test rows have a close copy in train or valid. "
         f"On the others, {results.headline_name} is {results.with_interval(others)}."
     )
+
+
+def none_of_these(results: Results) -> str | None:
+    if not (figures := results.metrics.get("none_label")):
+        return None
+    test, label = figures["test"], results.quoted(figures["label"])
+    found = (
+        []
+        if test["in_scope_accuracy"] is None
+        else [f"is right on {test['in_scope_accuracy']:.1%} of the texts in scope"]
+    )
+    if test["recall"] is not None:
+        found.append(f"answers {label} on {test['recall']:.1%} of the {test['none_rows']:,} outside it")
+    return f"The model {', and '.join(found)}. Its rejection was tuned on {figures['tuned_on']}."
 
 
 def operating_point(results: Results) -> str | None:

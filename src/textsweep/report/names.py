@@ -34,6 +34,11 @@ def shortened(text: str, most: int) -> str:
     return text if len(text) <= most else f"{text[: most // 2]}…{text[-(most - 1) // 2 :]}"
 
 
+def printable(text: str) -> str:
+    """For a terminal, which would obey control characters."""
+    return "".join(character if character.isprintable() else "?" for character in text)
+
+
 def clipped(text: str, most: int = 300) -> str:
     return text if len(text) <= most else text[:most] + "…"
 

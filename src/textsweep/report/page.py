@@ -2,7 +2,6 @@
 
 import base64
 import time
-from contextlib import suppress
 from dataclasses import asdict
 from itertools import cycle, islice
 from pathlib import Path
@@ -12,32 +11,27 @@ import numpy as np
 import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from textsweep.evaluation.operating import UnreachableError, at_threshold, choose_threshold
 from textsweep.evaluation.top_weights import TopWeight
 from textsweep.files import logs
 from textsweep.files.atomic import read_json, write_lines
 from textsweep.model.model import Model, load
 from textsweep.report import findings, names, winner_plots
+from textsweep.report.last_run import SinceLastRun
 from textsweep.report.next_effort import next_effort
 from textsweep.report.results import Results
 from textsweep.report.sections import sections_of
-from textsweep.settings.data import SELECTED, OperatingPoint, sweep_folder
+from textsweep.settings.data import SELECTED, sweep_folder
 from textsweep.settings.spelling import described
-from textsweep.splitting.assignment import held_out_rows
-from textsweep.training.ranking import chooser, choosing_part
 from textsweep.version import versions
 
 _LEADERS = 300
 _MOST_TABLE_ROWS = 2000
-_AIMS = 0.9, 0.95, 0.98, 0.99
 
 
-def write_page(results: Results) -> None:
-    folder, selected, outcomes = results.folder, results.folder.subfolder(SELECTED), results.winner.outcomes
+def write_page(results: Results, since: SinceLastRun | None) -> None:
+    folder, selected = results.folder, results.folder.subfolder(SELECTED)
     winner_plots.plot_reliability(selected / "reliability.png", results.test)
-    winner_plots.plot_coverage(
-        selected / "coverage.png", {part: outcomes[part] for part in (choosing_part(outcomes), "test")}
-    )
+    winner_plots.plot_coverage(selected / "coverage.png", results.aims)
     winner_plots.plot_learning_curve(
         selected / "learning_curve.png", results.study.learning_curve, results.headline_name
     )
@@ -55,7 +49,16 @@ def write_page(results: Results) -> None:
             chosen_by=names.METRICS[results.metrics["select_by"]],
             split_by=names.SPLITS[results.split.by],
             without_copies=findings.without_copies(results),
-            findings=list(filter(None, [*findings.findings(results), findings.operating_point(results)])),
+            findings=list(
+                filter(
+                    None,
+                    [
+                        *findings.findings(results),
+                        findings.none_of_these(results),
+                        findings.operating_point(results),
+                    ],
+                )
+            ),
             lighter_winner=findings.lighter_winner(results),
             next_effort=next_effort(results),
             cuts=findings.cut_sweeps(results),
@@ -65,7 +68,7 @@ def write_page(results: Results) -> None:
             points=len(leaderboard),
             mistakes=sections_of(results.split.task).mistakes(results, model),
             strongest=_strongest(selected / "weights.json"),
-            thresholds=_thresholds(results),
+            since=since,
             speed=_texts_per_second(model, results),
             megabytes=(folder / "model.npz").stat().st_size / 1e6,
             settings=_settings(results),
@@ -125,19 +128,6 @@ def _strongest(weights: Path) -> dict[str, list[TopWeight]]:
     )
     by_class = islice(table.groupby("label", sort=False), names.MOST_CLASSES)
     return {label: [TopWeight(*row) for row in rows.itertuples(index=False)] for label, rows in by_class}
-
-
-def _thresholds(results: Results) -> list[dict[str, object]]:
-    """For each aim that the held-out rows reach."""
-    held_out, units = chooser(results.winner.outcomes), results.split.unit[held_out_rows(results.split.folds)]
-    quality, rows = held_out.trade_off_names[0], []
-    for aim in _AIMS:
-        with suppress(UnreachableError):
-            choice = choose_threshold(held_out, units, OperatingPoint(**{quality: aim}))  # type: ignore[arg-type]
-            rows.append({"aim": aim, "choice": choice, "test": at_threshold(results.test, choice.threshold)})
-            if not choice.is_assured:  # a higher aim would get the same threshold
-                break
-    return rows
 
 
 def _texts_per_second(model: Model, results: Results) -> int:

@@ -7,6 +7,7 @@ from typing import Any, Self, cast
 import numpy as np
 
 from textsweep.compute.sparse import Array
+from textsweep.evaluation.aims import Aims
 from textsweep.evaluation.figures import Interval, Metrics, Summary
 from textsweep.evaluation.outcome import Outcome
 from textsweep.files.atomic import read_json
@@ -31,6 +32,7 @@ class Results:
     metrics: Metrics
     audit: Audit
     study: Study
+    aims: Aims
     shown: Callable[[str], str]  # a label's name for display
 
     @classmethod
@@ -44,6 +46,7 @@ class Results:
             metrics=read_json(folder / "metrics.json"),
             audit=Audit(**read_json(folder / "split/audit.json")),
             study=Study.from_json(read_json(folder / f"{SELECTED}/study.json")),
+            aims=Aims(**read_json(folder / f"{SELECTED}/aims.json")),
             shown=display(dataset.names),
         )
 

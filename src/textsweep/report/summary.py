@@ -4,8 +4,16 @@ from collections.abc import Iterator
 from itertools import islice
 
 from textsweep.files.folder import Folder
-from textsweep.report.findings import cut_sweeps, findings, lighter_winner, operating_point, without_copies
-from textsweep.report.names import display, model_name, shortened, with_interval
+from textsweep.report.findings import (
+    cut_sweeps,
+    findings,
+    lighter_winner,
+    none_of_these,
+    operating_point,
+    without_copies,
+)
+from textsweep.report.last_run import SinceLastRun
+from textsweep.report.names import display, model_name, printable, shortened, with_interval
 from textsweep.report.next_effort import next_effort
 from textsweep.report.results import Results
 
@@ -13,7 +21,7 @@ _NOTES = 3
 _LABELS_COUNTED = 20
 
 
-def summary(results: Results) -> Iterator[str]:
+def summary(results: Results, since: SinceLastRun | None) -> Iterator[str]:
     metrics, test, classes = results.metrics, results.metrics["test"], len(results.split.targets.classes)
     macro_f1 = with_interval(test["macro_f1"], test["macro_f1_interval"])
     rivals = {"baseline": metrics["baseline"], "majority class": metrics["majority"]}
@@ -25,6 +33,10 @@ def summary(results: Results) -> Iterator[str]:
     yield _line(
         "against", ", ".join(f"{name} {results.headline(own):.3f}" for name, own in rivals.items() if own)
     )
+    if scope := none_of_these(results):
+        yield _line("none", scope)
+    for sentence in (since.changes, since.score) if since else ():
+        yield _line("last run", sentence)
     for sentence in filter(
         None,
         [*findings(results)[:_NOTES], operating_point(results), cut_sweeps(results), lighter_winner(results)],
@@ -46,4 +58,4 @@ def predicted_line(results: Folder, counts: dict[str, int], names: dict[str, str
 
 
 def _line(title: str, text: str) -> str:
-    return f"  {title:9} " + "".join(character if character.isprintable() else "?" for character in text)
+    return f"  {title:9} {printable(text)}"

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import numpy as np
 
+from textsweep.evaluation.aims import Aims
 from textsweep.evaluation.metrics import Reliability
-from textsweep.evaluation.operating import trade_off
 from textsweep.evaluation.outcome import Outcome
 from textsweep.report.canvas import BLUE, GREY, PART_STYLES, chart, log_axis
 
@@ -20,17 +20,14 @@ def plot_reliability(path: Path, test: Outcome) -> None:
         axes.scatter(stated, observed, 12 + 150 * np.sqrt(answers / answers.max()), BLUE, clip_on=False)
 
 
-def plot_coverage(path: Path, outcomes: dict[str, Outcome]) -> None:
+def plot_coverage(path: Path, aims: Aims) -> None:
     """How right the answers are, against how much is answered, as the threshold falls."""
-    quality, reach = next(iter(outcomes.values())).trade_off_names
+    quality, reach = aims.names
     with chart(
         path, f"{quality.capitalize()} against {reach}", f"{reach}, the surest answers first", quality
     ) as axes:
-        for part, outcome in outcomes.items():
-            _, passed, good = trade_off(*outcome.claims)
-            reached = outcome.reach(passed, good)
-            shown = np.unique(np.searchsorted(reached, np.linspace(0.05, 1, 200) * reached[-1]))
-            axes.plot(reached[shown], good[shown], markevery=[-1], label=part, **PART_STYLES[part])
+        for (part, curve), style in zip(aims.curves.items(), ("valid", "test"), strict=True):
+            axes.plot(*curve, markevery=[-1], label=part, **PART_STYLES[style])
         axes.set_xlim(0, 1.02)
 
 

@@ -23,14 +23,16 @@ from textsweep.settings.data import (
     Seed,
     Source,
     Split,
+    sweep_folder,
 )
-from textsweep.settings.effort import for_language, names_effort, with_shipped_efforts, within
+from textsweep.settings.effort import for_language, with_shipped_efforts, within
 from textsweep.settings.features import Bow
 from textsweep.settings.learners import Effort, Sweep
 from textsweep.settings.shipped import defaults
 from textsweep.settings.sweeps import parse_features, parse_sweep
 from textsweep.settings.types import Name, Positive, as_list, settings
-from textsweep.settings.yaml_file import read_yaml
+from textsweep.settings.variants import with_variants
+from textsweep.settings.yaml_file import as_yaml, read_yaml
 
 NAME = r"\w[\w.-]{0,99}"
 Names = Name | Annotated[list[Name], MinLen(1)]
@@ -51,6 +53,9 @@ class _Shared:
     sweeps: dict[str, Any] | None = None
 
 
+TOP_LEVEL_KEYS = [item.name for item in fields(_Shared)]
+
+
 @settings
 class _File(_Shared):
     datasets: Annotated[dict[str, Any], MinLen(1)]
@@ -65,7 +70,9 @@ class _Entry(_Shared, Form):
     member: Name | dict[str, Name] | None = None
     url: Name | None = None
     sha256: Name | None = None
+    none_label: Name | None = None
     group: Name | None = None
+    weight: Name | None = None
     keep: dict[str, Names] = field(default_factory=dict)
     names: dict[str, str] = field(default_factory=dict)
     language: Name | None = None
@@ -145,26 +152,24 @@ def _recipe(shared: dict[str, Any], at: str) -> tuple[Split, dict[str, Any], dic
         name: parse_features(raw, f"{at}features.{name}")
         for name, raw in _named(shared.get("features"), f"{at}features")
     }
-    shipped = {name: parse_features(raw, name) for name, raw in defaults()["features"].items()}
+    # A config with feature sets of its own need not repeat those that the shipped baseline and sweeps use.
+    features = {name: parse_features(raw, name) for name, raw in defaults()["features"].items()} | features
     sweeps = {BASELINE: parse_sweep(shared.get("baseline"), f"{at}baseline", features)}
     if sweeps[BASELINE].effort != "fast":
         raise InputError(f"{at}baseline.effort: the baseline runs at every effort. Remove this key.")
     for name, raw in _named(shared.get("sweeps"), f"{at}sweeps"):
         if name in (BASELINE, "blend"):
             raise InputError(f"{at}sweeps.{name}: the leaderboard already uses this name. Rename the sweep.")
-        # A config with feature sets of its own need not repeat those of the higher efforts.
-        sweeps[name] = parse_sweep(
-            raw, f"{at}sweeps.{name}", shipped | features if names_effort(raw) else features
-        )
-    return split, shipped | features, sweeps
+        sweeps[name] = parse_sweep(raw, f"{at}sweeps.{name}", features)
+    return split, features, sweeps
 
 
 def _dataset(raw: Any, shared: dict[str, Any], name: str) -> Dataset:
     key = f"datasets.{name}"
     entry = checked(_Entry, raw, key)
-    inherited = [item.name for item in fields(_Shared)]
     merged = _merged(
-        {item: shared.get(item) for item in inherited}, {item: raw[item] for item in inherited if item in raw}
+        {item: shared.get(item) for item in TOP_LEVEL_KEYS},
+        {item: raw[item] for item in TOP_LEVEL_KEYS if item in raw},
     )
     top = checked(_Shared, merged, key)
     split, features, sweeps = _recipe(merged, f"{key}.")
@@ -178,6 +183,11 @@ def _dataset(raw: Any, shared: dict[str, Any], name: str) -> Dataset:
         chosen = [name for name, own in _named(top.features, key) if "model" in own]
         used = {name: for_language(own, name in chosen, entry.language) for name, own in used.items()}
 
+    for sweep_name, sweep in sweeps.items():
+        sweeps[sweep_name], varied = with_variants(
+            sweep, used, f"{key}.{sweep_folder(sweep_name).replace('/', '.')}"
+        )
+        used |= varied
     form = {item.name: getattr(entry, item.name) for item in fields(Form)}
     sources = _sources(entry, form, key)
     inputs = [path for source in sources.values() for path in source.patterns] + [
@@ -205,6 +215,7 @@ def _dataset(raw: Any, shared: dict[str, Any], name: str) -> Dataset:
             label_separator=entry.label_separator,
             group=entry.group,
             order=split.column,
+            weight=entry.weight,
             id=entry.id,
             date_format=split.date_format,
             keep={column: sorted(as_list(values)) for column, values in entry.keep.items()},
@@ -217,8 +228,10 @@ def _dataset(raw: Any, shared: dict[str, Any], name: str) -> Dataset:
         blend=bool(top.blend),
         effort=effort,
         language=entry.language or "en",
+        none_label=entry.none_label,
         operating_point=None if point is None else checked(OperatingPoint, point, f"{key}.operating_point"),
         names=entry.names,
+        config=as_yaml(shared | {"datasets": {name: raw}}),
         predict=None
         if predict is None
         else checked(Source, form | {"columns": None, "sheet": None} | predict, f"{key}.predict"),

@@ -118,6 +118,7 @@ class Columns:
     label_separator: str | None = None
     group: str | None = None
     order: str | None = None
+    weight: str | None = None
     id: str | None = None  # a source may lack it
     date_format: str | None = None
     keep: dict[str, list[str]] = field(default_factory=dict)
@@ -184,9 +185,11 @@ class Dataset:
     blend: bool
     effort: Effort
     language: str
+    none_label: str | None
     operating_point: OperatingPoint | None
     names: dict[str, str]
     predict: Source | None
+    config: str = field(compare=False)  # a config.yaml that gives this data set alone
 
     @property
     def reading(self) -> Reading:

@@ -16,12 +16,12 @@ def within(effort: Effort, sweeps: dict[str, Sweep]) -> dict[str, Sweep]:
 
 def with_shipped_efforts(sweeps: dict[str, Any]) -> dict[str, Any]:
     """Where no sweep names an effort, the shipped ones above `fast` are added, so that the one line always works."""
-    if any(map(names_effort, sweeps.values())):
+    if any(map(_names_effort, sweeps.values())):
         return sweeps
-    return {name: own for name, own in defaults()["sweeps"].items() if names_effort(own)} | sweeps
+    return {name: own for name, own in defaults()["sweeps"].items() if _names_effort(own)} | sweeps
 
 
-def names_effort(sweep: Any) -> bool:
+def _names_effort(sweep: Any) -> bool:
     return isinstance(sweep, dict) and "effort" in sweep
 
 

@@ -89,6 +89,20 @@ class Embedding:
 
 FeatureSet = Bow | Hashed | Ngrams | Embedding
 
+# The settings that leave a kind's tokens as they are. Sets that differ only in these share their tokens.
+AFTER_TOKENS = {
+    "bow": ("min_count", "max_count", "bigrams", "bigram_min_count"),
+    "hashed": (),
+    "ngrams": ("min_count", "char_weight"),
+    "embedding": ("weight",),
+}
+
+
+def tokens_of(name: str) -> str:
+    """The feature set that holds this one's tokens. `settings.variants` makes the names."""
+    return name.partition("+")[0]
+
+
 # kind: its settings, and the module of `textsweep.features` whose `Encoder` serves it
 KINDS: dict[str, tuple[type[FeatureSet], str]] = {
     "bow": (Bow, "bow"),

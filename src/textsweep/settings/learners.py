@@ -118,6 +118,19 @@ SCIKIT_LEARN = Learner("scikit.fit", dict, copies=8, work=0, work_per_point=4)
 
 
 @settings
+class Variant:
+    """Values of the feature settings in a grid, and the feature sets that have them."""
+
+    point: Parameters
+    features: list[str]
+
+
+def of_learner(parameters: Parameters) -> Parameters:
+    """Without the settings of feature sets, which are written SET.KEY."""
+    return {name: value for name, value in parameters.items() if "." not in name}
+
+
+@settings
 class Sweep:
     features: list[str]
     learner: str
@@ -125,6 +138,7 @@ class Sweep:
     grid: dict[str, list[Any]]
     start_from: str | None = None
     effort: Effort = "fast"  # the lowest at which it runs
+    variants: list[Variant] = field(default_factory=list)  # where the grid varies a feature set
 
     @property
     def method(self) -> Learner:
@@ -135,3 +149,17 @@ class Sweep:
         return [
             dict(zip(names, values, strict=True)) for values in product(*map(self.grid.__getitem__, names))
         ]
+
+    def features_at(self, point: Parameters) -> list[str]:
+        return next(
+            (own.features for own in self.variants if own.point.items() <= point.items()), self.features
+        )
+
+    @property
+    def feature_choices(self) -> list[list[str]]:
+        """The feature sets that its points learn from, side by side."""
+        return [own.features for own in self.variants] or [self.features]
+
+    @property
+    def all_features(self) -> list[str]:
+        return sorted({name for names in self.feature_choices for name in names})

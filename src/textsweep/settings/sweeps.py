@@ -13,9 +13,10 @@ from textsweep.errors import InputError, suggestion
 from textsweep.settings import scikit
 from textsweep.settings.checking import checked
 from textsweep.settings.features import KINDS, Embedding, FeatureSet
-from textsweep.settings.learners import LEARNERS, Effort, Sweep, Weighted
+from textsweep.settings.learners import LEARNERS, Effort, Sweep, Weighted, of_learner
 from textsweep.settings.shipped import defaults
 from textsweep.settings.types import Name, Positive, as_list, settings
+from textsweep.settings.variants import feature_value
 
 
 @settings
@@ -82,6 +83,10 @@ def parse_sweep(raw: Any, key: str, features: dict[str, FeatureSet]) -> Sweep:
         raise InputError(f"{key}: {name} stands in both `params` and `grid`. Remove one.")
 
     def value(section: str, name: str, item: Any) -> Any:
+        if "." in name and section == "params":
+            raise InputError(f"{key}.params.{name}: set this under `features`, or give its values in `grid`.")
+        if "." in name:
+            return feature_value(name, item, {own: features[own] for own in names}, f"{key}.grid")
         if typed.learner not in LEARNERS and name != "class_weight":
             return _plain(item)
         parameters = LEARNERS[typed.learner].parameters if typed.learner in LEARNERS else Weighted
@@ -153,11 +158,11 @@ def _check_scikit(sweep: Sweep, key: str) -> None:
             f"{key}.learner: {sweep.learner!r} is unknown. {suggestion(sweep.learner, LEARNERS)} "
             f"Or name a linear classifier of scikit-learn: {', '.join(sorted(scikit.LINEAR_CLASSIFIERS))}."
         )
-    names = sweep.params.keys() | sweep.grid.keys()
+    names = of_learner(sweep.params | sweep.grid).keys()
     shipped = (own for own in defaults().get("sweeps", {}).values() if own["learner"] == sweep.learner)
     if any(names <= own.get("grid", {}).keys() for own in shipped):  # which spares most runs the import
         return
     try:
-        scikit.build(sweep.learner, sweep.params | sweep.points()[0], seed=0)
+        scikit.build(sweep.learner, of_learner(sweep.params | sweep.points()[0]), seed=0)
     except InputError as error:
         raise InputError(f"{key}: {error}") from None

@@ -1,4 +1,4 @@
-"""Reads YAML so that what was typed survives: `no`, `007` and `1e-3` stay strings until a setting types them."""
+"""YAML in which what was typed survives: `no`, `007` and `1e-3` stay strings until a setting types them."""
 
 from pathlib import Path
 from typing import Any, ClassVar
@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 import yaml
 
 from textsweep.errors import InputError
+from textsweep.settings.spelling import spelled
 
 
 class _Loader(yaml.SafeLoader):
@@ -25,6 +26,28 @@ class _Loader(yaml.SafeLoader):
                 )
             seen.add(str(key.value))
         return super().construct_mapping(node, deep)
+
+
+class _Dumper(yaml.SafeDumper):
+    """Quotes only what `_Loader` needs quoted."""
+
+    yaml_implicit_resolvers = _Loader.yaml_implicit_resolvers
+
+    def ignore_aliases(self, data: Any) -> bool:
+        return True
+
+
+def as_yaml(value: Any) -> str:
+    """The same text for equal values, whatever their types and the order of their keys."""
+    return yaml.dump(_as_typed(value), Dumper=_Dumper, allow_unicode=True, default_flow_style=None, width=110)
+
+
+def _as_typed(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {str(key): _as_typed(item) for key, item in value.items()}
+    if isinstance(value := value.tolist() if hasattr(value, "tolist") else value, list | tuple | range):
+        return list(map(_as_typed, value))
+    return None if value is None else spelled(value)
 
 
 def read_yaml(path: Path) -> Any:

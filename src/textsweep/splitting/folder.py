@@ -16,7 +16,7 @@ from textsweep.reading.classes import Classes
 from textsweep.reading.identity import Identities
 from textsweep.reading.targets import Targets, shortlist_length
 from textsweep.settings.data import PARTS, SplitBy
-from textsweep.splitting.assignment import Fold, held_out_folds
+from textsweep.splitting.assignment import Fold, held_out_folds, held_out_rows
 
 _TRAIN_SAMPLE = 20_000
 
@@ -32,6 +32,7 @@ class SplitFolder:
     by: SplitBy
     other_by: SplitBy | None  # where a group is named, the way to split that was not taken
     id_column: str | None
+    none_label: str | None  # one of the classes, whether or not a row has it
     part: Array
     text: Array  # identity
     template: Array  # identity
@@ -40,6 +41,7 @@ class SplitFolder:
     fold: Array
     other_part: Array  # under `other_by`
     other_unit: Array
+    weight: Array | None = None
 
     @classmethod
     def open(cls, folder: Folder) -> Self:
@@ -50,7 +52,10 @@ class SplitFolder:
         return cls(folder, targets=targets, **header, **arrays)
 
     def save(self) -> None:
-        header = {name: getattr(self, name) for name in ("task", "block_rows", "by", "other_by", "id_column")}
+        header = {
+            name: getattr(self, name)
+            for name in ("task", "block_rows", "by", "other_by", "id_column", "none_label")
+        }
         write_json(self.folder / "split.json", header | {"classes": self.targets.classes})
         arrays = {name: value for name, value in vars(self).items() if isinstance(value, np.ndarray)}
         write_arrays(
@@ -80,6 +85,10 @@ class SplitFolder:
     @cached_property
     def folds(self) -> list[Fold]:
         return held_out_folds(self.part, self.fold, self.by)
+
+    @property
+    def held_out_units(self) -> Array:
+        return self.unit[held_out_rows(self.folds)]
 
     def texts(self, *names: str) -> Iterator[str]:
         return (line.partition("\t")[2] for name in names for line in read_lines(self.folder / f"{name}.txt"))

@@ -10,10 +10,11 @@ from functools import lru_cache
 import numpy as np
 
 from textsweep.compute.sparse import Array
+from textsweep.errors import InputError
 from textsweep.files.atomic import read_lines, write_json, write_lines, writing
 from textsweep.files.folder import Folder
 from textsweep.files.tables import write_table
-from textsweep.reading.classes import Classes
+from textsweep.reading.classes import Classes, clean_label
 from textsweep.reading.identity import Seen
 from textsweep.reading.pool import Pool
 from textsweep.reading.targets import Targets
@@ -28,9 +29,15 @@ _MOST_BLOCK_ROWS = 8192
 _NEEDS_QUOTES = re.compile('^"|\t')
 
 
-def write_split(corpus: Folder, split: Split, seed: int, seen: Seen, folder: Folder) -> None:
+def write_split(
+    corpus: Folder, split: Split, seed: int, seen: Seen, none_label: str | None, folder: Folder
+) -> None:
     """`seen` are the texts that a `start_from` model has learned. They, and their groups, judge nothing."""
     pool = Pool.open(corpus)
+    if none_label and pool.has_several_labels:
+        raise InputError(
+            "none_label: with several labels a row, a row to which none applies has an empty list. Remove the key."
+        )
     shares = dict(zip(Part, (split.train, split.valid, split.test), strict=True))
     dealer = Dealer(
         split.by or "random", seed, _targets(pool, pool.part), pool.identities, pool.group, pool.order
@@ -38,7 +45,9 @@ def write_split(corpus: Folder, split: Split, seed: int, seen: Seen, folder: Fol
 
     chosen = assign(dealer, pool.part, shares, seen)
     other_by, other = _other_split(dealer, chosen, pool.part, shares)
-    dealer = replace(dealer, targets=_targets(pool, chosen.part))
+    targets = _targets(pool, chosen.part)
+    classes = targets.classes.extended([clean_label(none_label)] if none_label else [])
+    dealer = replace(dealer, targets=targets.renumbered(classes))
     order = np.concatenate([_shuffle(dealer, np.flatnonzero(chosen.part == own)) for own in Part])
 
     result = SplitFolder(
@@ -49,6 +58,7 @@ def write_split(corpus: Folder, split: Split, seed: int, seen: Seen, folder: Fol
         by=dealer.by,
         other_by=other_by,
         id_column=pool.id_column,
+        none_label=none_label and classes[classes.number(none_label, "none_label")],
         part=chosen.part[order],
         text=pool.text[order],
         template=pool.template[order],
@@ -57,6 +67,7 @@ def write_split(corpus: Folder, split: Split, seed: int, seen: Seen, folder: Fol
         fold=chosen.fold[order],
         other_part=other.part[order],
         other_unit=other.unit[order],
+        weight=None if pool.weight is None else _scaled(pool.weight, chosen.part)[order],
     )
     result.save()
     _write_texts(corpus, pool, pool.line[order], result)
@@ -68,6 +79,11 @@ def write_split(corpus: Folder, split: Split, seed: int, seen: Seen, folder: Fol
     }
     write_json(folder / "size.json", size)
     _write_audit(audit(dealer, chosen.part, seen), folder)
+
+
+def _scaled(weights: Array, part: Array) -> Array:
+    """To a median of 1 in train, so that the usual grids suit weights in any unit."""
+    return (weights / np.median(weights[part == Part.TRAIN])).clip(1e-6, 1e6).astype(np.float32)
 
 
 def _block_rows(pool: Pool, part: Array) -> int:

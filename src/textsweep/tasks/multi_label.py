@@ -14,9 +14,9 @@ from textsweep.evaluation.figures import Figures, Majority
 from textsweep.evaluation.intervals import rate_intervals, share_interval, widest
 from textsweep.evaluation.label_thresholds import choose_label_thresholds
 from textsweep.evaluation.metrics import Counts
-from textsweep.evaluation.outcome import Claims, Entries, Outcome, mean_or_none
+from textsweep.evaluation.outcome import Claims, Entries, Outcome, Trials
 from textsweep.learners.problem import Costs, Loss
-from textsweep.model.head import Columns, Threshold
+from textsweep.model.head import Columns
 from textsweep.model.scores import Scores
 from textsweep.model.sigmoid_head import SigmoidHead, sigmoid
 from textsweep.reading.classes import Classes
@@ -153,9 +153,14 @@ class MultiLabelOutcome(Outcome):
     def reach(self, passed: Array, good: Array) -> Array:
         return np.round(passed * good) / max(len(self.targets.indices), 1)
 
-    def at_threshold(self, threshold: Threshold) -> dict[str, float | None]:
-        is_hit, labels = self.is_true[self.chances >= threshold.probability], len(self.targets.indices)
-        return {"precision": mean_or_none(is_hit), "recall": float(is_hit.sum() / labels) if labels else None}
+    def trials_at(self, probability: float) -> dict[str, Trials]:
+        is_answered = self.chances >= probability
+        rows, true_rows = np.nonzero(is_answered)[0], self.targets.row_of_entry
+        hits = np.bincount(rows[self.is_true[is_answered]], minlength=len(self))
+        is_found = (
+            np.arange(len(true_rows)) - self.targets.indptr[true_rows] < hits[true_rows]
+        )  # so many of each row
+        return {"precision": Trials(self.is_true[is_answered], rows), "recall": Trials(is_found, true_rows)}
 
     def headline_interval(self, units: Array) -> list[float]:
         bootstrap, counts = self.resampled_counts(units)

@@ -1,4 +1,4 @@
-"""Sets a saved model's scores on a labelled source beside its labels."""
+"""Sets a saved model's scores on labelled rows beside their labels."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -7,12 +7,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from textsweep.compute.sparse import Array
 from textsweep.errors import InputError, listing
 from textsweep.evaluation.outcome import Outcome
+from textsweep.model.head import Head
 from textsweep.model.model import Model
-from textsweep.model.scores import Scores
+from textsweep.model.scores import Scores, widened
 from textsweep.reading.accounting import Accounting
 from textsweep.reading.census import Census
+from textsweep.reading.classes import Classes
 from textsweep.reading.columns import MissingColumnError
 from textsweep.reading.identity import Identities
 from textsweep.reading.rows import Batch, labelled_batches
@@ -22,7 +25,8 @@ from textsweep.tasks.task import outcome_of, task_named
 
 
 class ScoredSource(NamedTuple):
-    outcome: Outcome
+    outcome: Outcome  # of the saved model, where it never abstains
+    numbers: Array  # of the rows in their source
     identities: Identities
     accounting: Accounting
 
@@ -32,9 +36,12 @@ def score_labelled_source(model: Model, source: Source, reading: Reading) -> Sco
     columns = Columns(text=reading.text, label=reading.label, label_separator=reading.label_separator)
     accounting, census, codes, identities = Accounting(), Census(source.name, columns), [], []
 
+    numbers = []
+
     def texts() -> Iterator[str]:
         for batch in _batches(source, reading, columns, accounting):
             codes.append(census.add(batch))
+            numbers.append(batch.numbers)
             identities.append(Identities.of(own := batch.texts.to_pylist()))
             yield from own
 
@@ -50,13 +57,25 @@ def score_labelled_source(model: Model, source: Source, reading: Reading) -> Sco
     rows = task.labelled_rows(targets, source.name)
     accounting.without_label += len(rows) - int(rows.sum())
     accounting.kept = int(rows.sum())
+    outcome = outcome_among(scores[rows], model.head, targets[rows])
+    return ScoredSource(
+        outcome, np.concatenate(numbers)[rows], Identities.concatenate(identities)[rows], accounting
+    )
+
+
+def outcome_among(scores: Scores, head: Head, targets: Targets) -> Outcome:
+    """Of the scores of that head's model, among the classes of `targets`, which include all of its own."""
+    places = targets.classes.numbers(head.classes)
     if scores.shortlist is None:
-        scores = Scores(
-            np.pad(scores.values, [(0, 0), (0, len(classes) - len(own))], constant_values=-np.inf)
-        )
-    outcome = outcome_of(scores[rows], targets[rows], model.head.with_threshold(None).for_classes(classes))
-    hashes = (np.concatenate([getattr(block, kind) for block in identities]) for kind in ("text", "template"))
-    return ScoredSource(outcome, Identities(*hashes)[rows], accounting)
+        scores = Scores(widened(scores.values, places, len(targets.classes)))
+    else:
+        scores = replace(scores, shortlist=places[scores.shortlist])
+    return outcome_of(scores, targets, head.always_answering().for_classes(targets.classes))
+
+
+def among(outcome: Outcome, classes: Classes) -> Outcome:
+    """The same outcome among more classes."""
+    return outcome_among(outcome.scores, outcome.head, outcome.targets.renumbered(classes))
 
 
 def _batches(source: Source, reading: Reading, columns: Columns, accounting: Accounting) -> Iterator[Batch]:

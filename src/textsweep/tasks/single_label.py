@@ -12,9 +12,9 @@ from textsweep.evaluation.calibration import MOST_SCORES, six_digits, softmax_sc
 from textsweep.evaluation.figures import Figures, Majority
 from textsweep.evaluation.intervals import share_interval
 from textsweep.evaluation.metrics import Counts
-from textsweep.evaluation.outcome import Claims, Entries, Outcome, mean_or_none
+from textsweep.evaluation.outcome import Claims, Entries, Outcome, Trials
 from textsweep.learners.problem import Costs, Loss
-from textsweep.model.head import Columns, Threshold
+from textsweep.model.head import Columns
 from textsweep.model.scores import Scores
 from textsweep.model.softmax_head import SoftmaxHead
 from textsweep.reading.targets import Targets
@@ -104,7 +104,8 @@ class SingleLabelOutcome(Outcome):
 
     @cached_property
     def confidence(self) -> Array:
-        return self.chances.max(1)
+        """The probability of each answer."""
+        return self.chances[np.arange(len(self)), self.head.positions(self.scores, self.chances)]
 
     @property
     def claims(self) -> Claims:
@@ -112,7 +113,8 @@ class SingleLabelOutcome(Outcome):
 
     @property
     def doubt(self) -> Array:
-        return self.confidence * (~self.right & self.is_learnable)
+        """A label is suspect first for its own low probability, and less for the high one of the answer."""
+        return (self.row_losses + np.log(self.confidence) / 2) * (~self.right & self.is_learnable)
 
     @cached_property
     def row_losses(self) -> Array:
@@ -123,9 +125,12 @@ class SingleLabelOutcome(Outcome):
     def reach(self, passed: Array, good: Array) -> Array:
         return passed / len(self)
 
-    def at_threshold(self, threshold: Threshold) -> dict[str, float | None]:
-        is_answered = self.confidence >= threshold.probability
-        return {"accuracy": mean_or_none(self.right[is_answered]), "coverage": float(is_answered.mean())}
+    def trials_at(self, probability: float) -> dict[str, Trials]:
+        is_answered = self.confidence >= probability
+        return {
+            "accuracy": Trials(self.right[is_answered], np.flatnonzero(is_answered)),
+            "coverage": Trials(is_answered, np.arange(len(self))),
+        }
 
     def headline_interval(self, units: Array) -> list[float]:
         return share_interval(self.right, units)

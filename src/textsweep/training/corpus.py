@@ -1,7 +1,7 @@
 """Labelled rows as tokens, from which any choice of rows can be encoded with features fitted on any other."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import Any, Self
@@ -19,7 +19,7 @@ from textsweep.reading.classes import Classes
 from textsweep.reading.identity import Identities
 from textsweep.reading.targets import Targets, shortlist_length
 from textsweep.settings.data import PARTS, Part
-from textsweep.settings.features import Embedding, FeatureSet
+from textsweep.settings.features import Embedding, FeatureSet, tokens_of
 from textsweep.splitting.dealing import shuffled
 from textsweep.splitting.folder import SplitFolder
 from textsweep.tasks.task import Task, task_named
@@ -40,6 +40,21 @@ class Tokenized:
     def is_pretrained(self) -> bool:
         """Then its encoder and matrices serve whichever rows a model is fitted on."""
         return isinstance(self.settings, Embedding)
+
+    def varied(self, settings: FeatureSet) -> "Tokenized":
+        """With settings that leave the tokens as they are. An encoder's vectors are kept too, and only scaled."""
+        if not (isinstance(settings, Embedding) and self.encoder):
+            return Tokenized(settings, self.tokens)
+        original: Any = self.encoder
+
+        def scaled(blocks: Iterable[SparseRows]) -> Iterator[SparseRows]:
+            factor = np.float32(settings.weight / original().settings.weight)
+            return (replace(block, data=block.data * factor) for block in blocks)
+
+        encoder = cache(lambda: type(original())(settings, original().transformer))
+        return Tokenized(
+            settings, self.tokens, encoder, [Replay(partial(scaled, own)) for own in self.matrices]
+        )
 
     @classmethod
     def of_texts(cls, settings: FeatureSet, texts: list[str]) -> Self:
@@ -71,10 +86,11 @@ class Corpus:
         """From a data set's cached tokens and matrices."""
         sets = {}
         for name, settings in features.items():
-            own = FeatureFolder(results.subfolder(f"features/{name}"), split, settings)
-            sets[name] = Tokenized(
+            own = FeatureFolder(results.subfolder(f"features/{tokens_of(name)}"), split, settings)
+            cached = Tokenized(
                 settings, list(map(own.tokens, PARTS)), cache(own.encoder), list(map(own.matrix, PARTS))
             )
+            sets[name] = cached if name == tokens_of(name) else cached.varied(settings)
         return cls(
             sets,
             split.part,
@@ -82,6 +98,7 @@ class Corpus:
             split.targets,
             split.identities,
             seed,
+            split.weight,
             checkpoints=results.path / CHECKPOINTS,
         )
 
@@ -106,7 +123,8 @@ class Corpus:
             order = order[row_weights[order] > 0]
             row_weights = row_weights[order].astype(np.float32)
         texts = [texts[at] for at in order]
-        sets = {name: Tokenized.of_texts(settings, texts) for name, settings in features.items()}
+        held = {name: Tokenized.of_texts(features[name], texts) for name in set(map(tokens_of, features))}
+        sets = {name: held.get(name) or held[tokens_of(name)].varied(own) for name, own in features.items()}
         return cls(
             sets,
             np.full(len(texts), Part.TRAIN, np.int8),

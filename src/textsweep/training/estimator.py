@@ -20,6 +20,7 @@ from textsweep.settings.learners import Parameters, Sweep
 from textsweep.settings.shipped import defaults
 from textsweep.settings.sweeps import parse_features, parse_sweep
 from textsweep.settings.types import as_list, settings
+from textsweep.settings.variants import with_variants
 from textsweep.splitting.assignment import Dealer, assign, held_out_folds, held_out_rows
 from textsweep.training.corpus import Corpus
 from textsweep.training.estimator_labels import LabelCoding, as_row_weights
@@ -84,7 +85,9 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         if not scorer.linear.converged:
             message = f"{self.learner} stopped before it converged. Lower C, or raise tol."
             warnings.warn(message, ConvergenceWarning, stacklevel=2)
-        self.model_ = recipe.model(scorer, every_row, Reading())
+        self.model_ = recipe.model(
+            scorer, every_row, Reading(), held_out.profile(dealt.unit[held_out_rows(folds)])
+        )
         self.classes_, self.best_params_ = self._coding.values_of(scorer.classes), best.entry.point
         return self
 
@@ -99,7 +102,8 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         features = {name: parse_features(raw, "features") for name, raw in defined.items()}
         raw = {"features": list(given), "learner": self.learner, "params": self.params or {}}
         sweep = parse_sweep(raw | ({"grid": self.grid} if self.grid else {}), type(self).__name__, features)
-        return {name: features[name] for name in sweep.features}, sweep
+        sweep, varied = with_variants(sweep, features, type(self).__name__)
+        return varied or {name: features[name] for name in sweep.features}, sweep
 
     def decision_function(self, X: Iterable[str]) -> Array:
         """As elsewhere in scikit-learn, two classes have one score: the second's."""

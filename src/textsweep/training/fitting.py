@@ -15,7 +15,7 @@ from textsweep.features.encoder import Encoder
 from textsweep.learners.problem import Problem
 from textsweep.learners.solve import solve
 from textsweep.model.linear import Linear, LinearScorer, per_class
-from textsweep.model.scores import Scores, most_rows
+from textsweep.model.scores import Scores, most_rows, widened
 from textsweep.model.weights import Weights, as_dense
 from textsweep.reading.classes import Classes
 from textsweep.settings.learners import Parameters, Sweep
@@ -26,6 +26,18 @@ def fit_points(
     features: FittedFeatures, sweep: Sweep, points: list[Parameters], start: LinearScorer | None = None
 ) -> Iterator[tuple[int, LinearScorer]]:
     """Each point's index and scorer, in any order. To go on from `start` changes `features`."""
+    for names in sweep.feature_choices:
+        indices = [index for index, point in enumerate(points) if sweep.features_at(point) == names]
+        chosen = [points[index] for index in indices]
+        for at, scorer in _fit_on(features, replace(sweep, features=names), chosen, start) if chosen else ():
+            yield indices[at], scorer
+            del scorer  # before the next is made
+
+
+def _fit_on(
+    features: FittedFeatures, sweep: Sweep, points: list[Parameters], start: LinearScorer | None
+) -> Iterator[tuple[int, LinearScorer]]:
+    """For points that share their feature sets."""
     corpus = features.corpus
     for point in points:
         weighted = (sweep.params | point).get("class_weight")
@@ -74,15 +86,6 @@ def score_rows(scorer: LinearScorer, features: FittedFeatures, rows: Array) -> S
         )
 
     return Scores.concatenate(map_ordered(score, features.blocks(scorer.encoders, rows)))
-
-
-def widened(scores: Array, places: Array, classes: int) -> Array:
-    """Scores with a column for each of so many classes. `places` are the classes that they have now."""
-    if len(places) == classes and (np.diff(places) > 0).all():
-        return scores
-    wide = np.full((len(scores), classes), -np.inf, np.float32)
-    wide[:, places] = scores
-    return wide
 
 
 def _carry_over(

@@ -9,7 +9,6 @@ from textsweep.settings.data import SELECTED, sweep_folder
 from textsweep.settings.features import FeatureSet
 from textsweep.settings.learners import Sweep
 from textsweep.settings.spelling import described, spelled
-from textsweep.splitting.assignment import held_out_rows
 from textsweep.splitting.folder import SplitFolder
 from textsweep.tasks.task import task_named
 from textsweep.training.burdens import Weight, burdens_of, heaviest
@@ -30,7 +29,7 @@ def select_winner(
     folders = {name: ModelFolder(results.subfolder(sweep_folder(name)), split) for name in sweeps}
     entries = [entry for name in sweeps for entry in read_entries(results, name)]
     burdens = {name: burdens_of(name, sweep, features) for name, sweep in sweeps.items()}
-    selector = Selector(task_named(split.task), select_by, burdens, split.unit[held_out_rows(split.folds)])
+    selector = Selector(task_named(split.task), select_by, burdens, split.held_out_units)
 
     # A model that goes on from another has that one's features, and so joins no blend.
     blendable = [name for name, sweep in sweeps.items() if blend and not sweep.start_from]

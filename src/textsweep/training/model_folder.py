@@ -37,11 +37,10 @@ class ModelFolder:
     split: SplitFolder
 
     def write_candidate(self, candidate: Candidate, name: str) -> None:
-        head = candidate.outcomes["test"].head
         about = {
             "entry": asdict(candidate.entry),
             "members": list(map(asdict, candidate.members)),
-            "head": head_fields(head),
+            "heads": {part: head_fields(outcome.head) for part, outcome in candidate.outcomes.items()},
         }
         scores = {
             f"{part}.{field}": array
@@ -54,11 +53,12 @@ class ModelFolder:
         rows, outcomes = self.split.reported | {"cv": held_out_rows(self.split.folds)}, {}
         with np.load(self.folder / f"{name}.npz") as arrays:
             about = json.loads(unpack_text(arrays["about"]))
-            head = restore_head(about["head"])
-            targets = self.split.targets.renumbered(head.classes)
-            for part in (part for part in rows if f"{part}.values" in arrays):
+            for part, fields in about["heads"].items():
+                head = restore_head(fields)
                 own = {key.partition(".")[2]: arrays[key] for key in arrays if key.startswith(f"{part}.")}
-                outcomes[part] = outcome_of(Scores(**own), targets[rows[part]], head)
+                outcomes[part] = outcome_of(
+                    Scores(**own), self.split.targets[rows[part]].renumbered(head.classes), head
+                )
         return Candidate(Entry(**about["entry"]), [Member(**member) for member in about["members"]], outcomes)
 
     def metrics(self, candidate: Candidate, converged: bool, beta: float | None) -> ModelMetrics:

@@ -30,5 +30,7 @@ def learn_more(model: Contents, texts: list[str], labels: list[list[str]], passe
     [(_, model.scorer)] = fit_points(
         FittedFeatures(corpus, corpus.part == Part.TRAIN), sweep, [{}], model.scorer
     )
-    model.head = model.head.for_classes(model.scorer.classes)
+    none = [model.rejection.label] if model.rejection else []
+    model.head = model.head.for_classes(model.scorer.classes.extended(none))
+    model.profile = None  # the held-out rows that it describes are gone
     model.seen = model.seen.adding(corpus.identities)

@@ -10,6 +10,7 @@ from textsweep.evaluation.outcome import Outcome
 from textsweep.model.head import Head
 from textsweep.model.linear import LinearScorer, fold_into_one
 from textsweep.model.model import Model
+from textsweep.model.profile import Profile
 from textsweep.model.provenance import Member, Provenance
 from textsweep.reading.identity import Seen
 from textsweep.settings.data import Reading
@@ -62,9 +63,11 @@ class Recipe:
             )
         return fit
 
-    def model(self, scorer: LinearScorer, rows: Array, reading: Reading) -> Model:
+    def model(self, scorer: LinearScorer, rows: Array, reading: Reading, profile: Profile) -> Model:
         """The model of a scorer that was fitted on these rows."""
         seen = (self.start.seen if self.start else Seen()).adding(self.corpus.identities[rows])
         shortlist = self.corpus.shortlist if len(scorer.classes) > (self.corpus.shortlist or 0) else None
         provenance = Provenance(self.members, self.corpus.seed, reading)
-        return Model(scorer, self.head.for_classes(scorer.classes), provenance, seen, shortlist)
+        return Model(
+            scorer, self.head.for_classes(scorer.classes), provenance, seen, shortlist, profile=profile
+        )

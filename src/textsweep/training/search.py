@@ -45,7 +45,10 @@ class Searcher:
         for index, outcomes, converged, scorer in progress(judged, name, "points", len(points)):
             entries[index] = entry = make_entry(name, points[index], outcomes, self.select_by, converged)
             member = Member(
-                name, sweep.features, sweep.learner, dict(sorted((sweep.params | entry.point).items()))
+                name,
+                sweep.features_at(entry.point),
+                sweep.learner,
+                dict(sorted((sweep.params | entry.point).items())),
             )
             for role, key in ("best", (entry.rank, index)), ("surest", (entry.log_loss, index)):
                 if role not in leaders or key < leaders[role][0]:  # type: ignore[operator]

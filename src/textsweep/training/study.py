@@ -10,12 +10,12 @@ from textsweep.evaluation.giveaway import Giveaway, find_giveaways
 from textsweep.evaluation.outcome import Outcome
 from textsweep.files.atomic import write_json
 from textsweep.model.scores import Scores
+from textsweep.splitting.assignment import held_out_rows
 from textsweep.splitting.dealing import deal_stratified, scramble
 from textsweep.tasks.task import calibrated, outcome_of
 from textsweep.training.recipe import Recipe
 from textsweep.training.winner import Winner
 
-_LEAST_DOUBT = 0.9
 _SUSPECTS_SHOWN = 30
 
 
@@ -48,13 +48,15 @@ class Study:
 def study_winner(winner: Winner) -> None:
     split = winner.files.split
     rows, unseen, curve = _cross_fit(winner)
-    doubted = np.flatnonzero(unseen.doubt >= _LEAST_DOUBT)
+    doubted = np.flatnonzero(unseen.doubt)
     doubted = doubted[np.argsort(-unseen.doubt[doubted], kind="stable")]
     winner.files.write_rows("suspect_labels.tsv", rows[doubted], unseen[doubted], with_part=True)
 
     shown = unseen[doubted[:_SUSPECTS_SHOWN]]
     texts = (text[:1000] for text in split.texts_at(rows[doubted[:_SUSPECTS_SHOWN]]))
-    suspects = list(map(Suspect, shown.targets.names(), shown.answer_names(), shown.doubt.tolist(), texts))
+    suspects = list(
+        map(Suspect, shown.targets.names(), shown.answer_names(), shown.chances.max(1).tolist(), texts)
+    )
     giveaways = find_giveaways(split.texts("train"), split.targets)
     write_json(winner.files.folder / "study.json", asdict(Study(curve, len(doubted), suspects, giveaways)))
 
@@ -88,8 +90,12 @@ def _cross_fit(winner: Winner) -> tuple[Array, Outcome, list[tuple[int, float]]]
     def can_learn(rows: Array) -> bool:
         return bool(targets[rows].counts.any())
 
+    # Where cross-validation chose, its models have judged every row, and each has learned more than a half.
+    crossed = winner.candidate.outcomes.get("cv")
     rows, scores, curve = [np.flatnonzero(valid)], [on_valid.scores], [point(train, on_valid)]
-    for own in (own for own in (1, 0) if can_learn(half == own) and (half == 1 - own).any()):
+    for own in (
+        own for own in ((0,) if crossed else (1, 0)) if can_learn(half == own) and (half == 1 - own).any()
+    ):
         fit = recipe.fit(half == own)
         rows.append(np.flatnonzero(half == 1 - own))
         scores.append(fit.outcome(half == 1 - own).scores)
@@ -98,5 +104,7 @@ def _cross_fit(winner: Winner) -> tuple[Array, Outcome, list[tuple[int, float]]]
     for share in 2, 4:
         if can_learn(fewer := (half == 0) & (scramble(split.unit, 0) % np.uint64(share) == 0)):
             curve.append(point(fewer, recipe.fit(fewer).outcome(valid)))
+    if crossed:
+        return np.flatnonzero(held_out_rows(split.folds)), crossed, curve[::-1]
     judged = np.concatenate(rows)
     return judged, outcome_of(Scores.concatenate(scores), targets[judged], recipe.head), curve[::-1]

@@ -61,7 +61,8 @@ def solve_sweep(
     best, recipe = found.best, Recipe(corpus, found.best.members, chooser(found.best.outcomes).head, start)
 
     own = ModelFolder(results.subfolder(sweep_folder(name)), split)
-    recipe.model(found.scorer, split.mask("train"), reading).save(own.folder / "model.npz")
+    profile = chooser(best.outcomes).profile(split.held_out_units)
+    recipe.model(found.scorer, split.mask("train"), reading, profile).save(own.folder / "model.npz")
     write_json(own.folder / "metrics.json", own.metrics(best, best.entry.converged, judging.beta))
     write_json(own.folder / "points.json", list(map(asdict, found.entries)))
     write_frame(own.folder / "scores.tsv", _scores_table(found.entries))

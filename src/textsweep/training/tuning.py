@@ -16,7 +16,7 @@ from textsweep.model.weights import as_dense
 from textsweep.reading.classes import Classes
 from textsweep.settings.extras import require
 from textsweep.settings.features import ORIGINALS
-from textsweep.settings.learners import Finetune, Parameters, Sweep
+from textsweep.settings.learners import Finetune, Parameters, Sweep, of_learner
 from textsweep.training.corpus import FittedFeatures
 
 
@@ -25,7 +25,7 @@ def tune_points(
 ) -> Iterator[tuple[int, LinearScorer]]:
     [frozen_name] = sweep.features
     for index, point in enumerate(points):
-        settings, name = Finetune(**sweep.params | point), frozen_name
+        settings, name = Finetune(**of_learner(sweep.params | point)), frozen_name
         layer = _frozen_layer(sweep, settings, problem)
         if settings.epochs:
             name = f"{frozen_name}.tuned.{hashlib.sha256(repr(settings).encode()).hexdigest()[:8]}"

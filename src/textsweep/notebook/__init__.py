@@ -1,0 +1,1 @@
+"""`textsweep.run`: the workflow on a DataFrame."""
