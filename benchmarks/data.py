@@ -98,12 +98,12 @@ def labelled(name, part="train"):
     ]
 
 
-def command(name, *arguments, folder=FOLDER, stdin=None):
+def command(name, *arguments, folder=FOLDER, stdin=None, codes=(0,)):
     program = Path(sys.executable).with_name(name)
     done = subprocess.run(
         [program, *map(str, arguments)], cwd=folder, input=stdin, capture_output=True, text=True
     )
-    assert done.returncode == 0, done.stderr
+    assert done.returncode in codes, done.stderr
     return done.stdout
 
 

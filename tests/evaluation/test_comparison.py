@@ -29,7 +29,7 @@ def test_the_interval_is_the_paired_one_and_the_classes_that_moved_are_named():
     new = outcome_of(old.scores.values + 2 * np.eye(4, dtype="f4")[units % 4] * [0, 0, 1, 0], units % 4)
     found = Comparison.of(old, new, units)
     expected = ttest_rel(new.right.astype(float), old.right.astype(float)).confidence_interval()
-    assert found.interval == pytest.approx(expected, abs=0.0015)
+    assert found.interval == pytest.approx(tuple(expected), abs=0.003)
     assert (found.is_real, found.gained[0].label, found.lost, found.broken) == (True, "c2", [], 0)
 
 

@@ -2,7 +2,7 @@ import numpy as np
 
 from textsweep.evaluation.worth_labelling import worth_labelling
 
-THANKS = [f"thank you so much {name}" for name in "ann bob cy di ed flo gus hal".split()]
+THANKS = [f"thank you so much {name}" for name in ("ann", "bob", "cy", "di", "ed", "flo", "gus", "hal")]
 OTHERS = ["my parcel went to another street", "the invoice shows a fee twice", "password reset link expired"]
 
 

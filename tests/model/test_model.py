@@ -68,7 +68,7 @@ def test_texts_come_in_any_container_but_not_as_one_string():
         ([1], "of type int"),
         (None, "got NoneType"),
         ({"body": ["x"]}, "one column"),
-        (pd.DataFrame({"a": ["x"]}), "one column"),
+        (pd.DataFrame({"a": ["x"]}), "no column 'text'"),
     ]:
         with pytest.raises(InputError, match=message):
             model.predict(wrong)

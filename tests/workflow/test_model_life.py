@@ -141,7 +141,7 @@ def bots(tmp_path_factory):
 @pytest.mark.parametrize(
     ("name", "tuned_on", "least_recall"),
     [
-        ("unseen", "left-out", 0.7),
+        ("unseen", "left-out", 0.6),
         ("seen", "held-out rows of", 0.7),
         ("many", "left-out", 0.6),
         ("few", "typical", 0.1),

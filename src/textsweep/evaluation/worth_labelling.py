@@ -1,7 +1,8 @@
 """Which unlabelled texts would teach a model most: those that it is unsure of, and that stand for others.
 
 Each text in turn is the one that most raises how well the uncertain texts are covered, where a text is covered as
-far as it is like a labelled or a chosen one. That is the greedy answer to facility location.
+far as it is like a labelled or a chosen one. That is the greedy answer to facility location. A text's gain is
+discounted by its likeness to the chosen ones, or a large cluster would take several of the first places.
 """
 
 import numpy as np
@@ -23,12 +24,15 @@ def worth_labelling(texts: list[str], margins: Array, labelled: list[str], count
     doubt = np.exp(-margins[chosen] / (np.median(margins[chosen]) or 1)).astype(np.float32)
     among, covered = likeness[: len(chosen)], likeness[len(chosen) :].max(0, initial=0)
     gains, picks = (among - covered).clip(0) @ doubt, list[int]()
+    novelty = np.ones(len(chosen), np.float32)
     while len(picks) < min(count, len(chosen)):
         best = int(gains.argmax())
-        gains[best] = (among[best] - covered).clip(0) @ doubt  # gains only fall, so old ones are upper bounds
+        # Gains only fall, so old ones are upper bounds.
+        gains[best] = novelty[best] * ((among[best] - covered).clip(0) @ doubt)
         if gains.argmax() == best:
             picks.append(best)
             covered, gains[best] = np.maximum(covered, among[best]), -1
+            novelty = np.minimum(novelty, 1 - np.sqrt(among[best].clip(0, 1)))
     return chosen[picks]
 
 

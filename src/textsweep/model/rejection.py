@@ -44,11 +44,15 @@ def with_none_odds(scores: Scores, head: SoftmaxHead, label: str, log_odds: Arra
     """The scores at which the head gives `label` these odds, and the other classes what is left."""
     logits, is_none = _logits(scores, head, label)
     own = head.temperature * (log_odds + np.logaddexp.reduce(logits, axis=1))
-    is_none[:, -1] |= ~is_none.any(1)  # off the shortlist, it takes the last place
+    is_none[:, -1] |= ~is_none.any(
+        1
+    )  # off the shortlist, it takes the last place, whose class joins the rest
     values = np.where(is_none, own[:, None], scores.values).astype(np.float32)
-    if scores.shortlist is None:
+    if scores.shortlist is None or scores.rest is None:
         return Scores(values)
-    return Scores(values, np.where(is_none, head.classes.index(label), scores.shortlist), scores.rest)
+    rest = scores.rest.copy()
+    rest[:, 1] = len(head.classes) - values.shape[1]
+    return Scores(values, np.where(is_none, head.classes.index(label), scores.shortlist), rest)
 
 
 @dataclass(frozen=True)

@@ -55,9 +55,8 @@ class Scores:
         """The classes at these places [rows] or [rows, any] of each row's list."""
         if self.shortlist is None:
             return positions
-        return np.take_along_axis(self.shortlist, positions.reshape(len(self), -1), 1).reshape(
-            positions.shape
-        )
+        rows = np.arange(len(self))
+        return self.shortlist[rows if positions.ndim == 1 else rows[:, None], positions]
 
     def of_class(self, values: Array, number: int) -> Array:
         """That class's entry in each row of `values`, which are shaped like the scores; 0 where it is not listed."""
