@@ -9,6 +9,7 @@ from benchmarks import peers
 from benchmarks.data import labelled
 from benchmarks.library import FEATURES, features_of
 from benchmarks.timing import row, seconds, timed
+from textsweep.compute.parallel import text_blocks
 from textsweep.features import bow
 from textsweep.features.stems import stems_for
 
@@ -21,7 +22,7 @@ def blocks(name, texts):
 
 def tokenize(texts):
     stems_for.cache_clear()
-    return bow.Encoder.tokenize(FEATURES["bow"], texts)
+    return np.concatenate([bow.Encoder.tokenize(FEATURES["bow"], block) for block in text_blocks(texts)])
 
 
 def count(tokens):

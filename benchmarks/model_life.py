@@ -73,7 +73,8 @@ def flipped_labels(name):
     classes, numbers = np.unique(labels, return_inverse=True)
     is_flipped = random.random(len(labels)) < 0.05
     noisy = classes[(numbers + is_flipped * random.integers(1, len(classes), len(labels))) % len(classes)]
-    results = with_files(name, (texts, noisy), arrays(name, "test")).results
+    small_valid = {"train": 0.85, "valid": 0.05, "test": 0.1}  # so that cross-validation judges every row
+    results = with_files(name, (texts, noisy), arrays(name, "test"), split=small_valid).results
     count, listed = is_flipped.sum(), pd.read_csv(results / "selected/suspect_labels.tsv", sep="\t")
     split = SplitFolder.open(Folder(results / "split"))
     unseen = ModelFolder(Folder(results / "selected"), split).candidate("winner").outcomes["cv"]

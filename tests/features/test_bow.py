@@ -59,7 +59,7 @@ def test_counts_equal_scikit_learns():
     ],
 )
 def test_a_words_stems_do_not_depend_on_earlier_words(language, words):
-    alone = {word: Stems(language)[word] for word in words.split()}
+    alone = {word: Stems(language).lines([word]) for word in words.split()}
     for order in words.split(), words.split()[::-1]:
         stems = Stems(language)
-        assert {word: stems[word] for word in order} == alone
+        assert {word: stems.lines([word]) for word in order} == alone

@@ -27,6 +27,10 @@ def plan(wildcards):
     return run.plans[wildcards.dataset]
 
 
+def cores():
+    return workflow.cores if needs.is_one_machine(workflow.nodes) else None
+
+
 def order(script, wildcard=None):
     """The script and its settings, for the feature set, sweep or model that a wildcard names."""
     return lambda wildcards: plan(wildcards).order(script, wildcards[wildcard] if wildcard else "")

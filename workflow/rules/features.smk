@@ -10,6 +10,8 @@ rule tokenize_texts:
         each_part("results/{dataset}/features/{features}/{part}.tokens.txt"),
     log:
         "results/{dataset}/logs/tokenize.{features}.log",
+    priority: 1  # the longest chain of jobs begins here
+    threads: lambda wildcards: needs.threads(plan(wildcards), cores())
     resources:
         mem_mb=lambda wildcards: needs.streaming_mb(plan(wildcards), wildcards.features),
     params:
@@ -30,6 +32,7 @@ rule build_vocab:
         "results/{dataset}/logs/vocab.{features}.log",
     wildcard_constraints:
         features=BOW_SETS,
+    priority: 1
     resources:
         mem_mb=lambda wildcards: needs.streaming_mb(plan(wildcards), wildcards.features),
     params:
@@ -53,6 +56,7 @@ rule write_counts:
         "results/{dataset}/logs/features.{features}.log",
     wildcard_constraints:
         features=BOW_SETS,
+    priority: 1
     resources:
         mem_mb=lambda wildcards: needs.streaming_mb(plan(wildcards), wildcards.features),
     params:
@@ -69,13 +73,12 @@ rule write_features:
         rules.split_rows.output,
     output:
         each_part("results/{dataset}/features/{features}/{part}.tokens"),
-        each_part("results/{dataset}/features/{features}/{part}.matrix"),
         multiext("results/{dataset}/features/{features}/", "encoder.npz", "shape.json"),
     log:
         "results/{dataset}/logs/features.{features}.log",
     wildcard_constraints:
         features=HASHED_SETS,
-    threads: lambda wildcards: needs.threads(plan(wildcards), wildcards.features)
+    threads: lambda wildcards: needs.threads(plan(wildcards), cores(), wildcards.features)
     resources:
         mem_mb=lambda wildcards: needs.streaming_mb(plan(wildcards), wildcards.features),
     params:

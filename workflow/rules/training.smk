@@ -13,7 +13,7 @@ rule solve_sweep:
         "results/{dataset}/logs/sweep.{sweep}.log",
     wildcard_constraints:
         sweep=batch_sweeps("sweeps/"),
-    threads: lambda wildcards: needs.training_threads(plan(wildcards), wildcards.sweep)
+    threads: lambda wildcards: needs.sweep_threads(plan(wildcards), cores(), wildcards.sweep)
     resources:
         mem_mb=lambda wildcards: needs.training_mb(plan(wildcards), wildcards.sweep),
     params:
@@ -79,7 +79,7 @@ rule refit_winner:
         each_part("results/{dataset}/selected/{part}.predictions.tsv"),
     log:
         "results/{dataset}/logs/refit.log",
-    threads: lambda wildcards: needs.training_threads(plan(wildcards))
+    threads: lambda wildcards: needs.winner_threads(plan(wildcards), cores())
     resources:
         mem_mb=lambda wildcards: needs.training_mb(plan(wildcards)),
     params:
@@ -99,7 +99,7 @@ rule study_winner:
         multiext("results/{dataset}/selected/", "suspect_labels.tsv", "study.json"),
     log:
         "results/{dataset}/logs/study.log",
-    threads: lambda wildcards: needs.threads(plan(wildcards))
+    threads: lambda wildcards: needs.winner_threads(plan(wildcards), cores())
     resources:
         mem_mb=lambda wildcards: needs.training_mb(plan(wildcards)),
     params:
@@ -118,7 +118,7 @@ rule label_file:
         multiext("results/{dataset}/", "predictions.csv", "submission.csv", "predictions.txt"),
     log:
         "results/{dataset}/logs/predict.log",
-    threads: lambda wildcards: needs.training_threads(plan(wildcards))
+    threads: lambda wildcards: needs.winner_threads(plan(wildcards), cores())
     resources:
         mem_mb=lambda wildcards: needs.streaming_mb(plan(wildcards)),
     params:
@@ -139,7 +139,7 @@ rule suggest_labels:
         "results/{dataset}/selected/to_label.tsv",
     log:
         "results/{dataset}/logs/to_label.log",
-    threads: lambda wildcards: needs.threads(plan(wildcards))
+    threads: lambda wildcards: needs.winner_threads(plan(wildcards), cores())
     resources:
         mem_mb=lambda wildcards: needs.streaming_mb(plan(wildcards)),
     params:

@@ -1,4 +1,4 @@
-"""Tokenizes, fits on train and writes the matrices, for `hashed` and `ngrams`."""
+"""Tokenizes and fits on train, for `hashed` and `ngrams`."""
 
 from textsweep.features.folder import FeatureFolder
 from textsweep.files.folder import Folder
@@ -6,7 +6,4 @@ from textsweep.settings.features import FeatureSet
 
 
 def main(results: Folder, name: str, settings: FeatureSet) -> None:
-    features = FeatureFolder.open(results, name, settings)
-    features.write_tokens()
-    features.write_encoder()
-    features.write_matrices()
+    FeatureFolder.open(results, name, settings).write_hashed()

@@ -9,7 +9,11 @@ from typing import Any
 from llvmlite import binding
 from numba import njit
 
-_INLINED = ("compute/simd.py", "learners/dual_descent.py")  # files whose kernels those of other files call
+# Files whose kernels those of other files call
+_INLINED = (
+    *("compute/blake2b.py", "compute/code_points.py", "compute/simd.py"),
+    *("features/hashing.py", "features/slots.py", "learners/dual_descent.py"),
+)
 
 
 def _cache_mark() -> str:

@@ -27,9 +27,12 @@ class Replay(Generic[A]):
         return iter(self.start())
 
 
+def processor_count() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 def thread_count() -> int:
-    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return max(1, min(usable, int(os.environ.get(THREADS_VARIABLE, 4))))
+    return max(1, min(processor_count(), int(os.environ.get(THREADS_VARIABLE, 4))))
 
 
 def batched(items: Iterable[A], size: int) -> Iterator[list[A]]:

@@ -1,10 +1,10 @@
 """A sparse row times a dense matrix, which every learner is built on.
 
-Numba does not vectorize a short loop over columns inside a loop over a row's entries, so the two
+Numba does not vectorize a short loop over columns inside a loop over a row's entries, so those
 loops are emitted as LLVM vector code. A column's sum runs in the same order at every vector width.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -16,10 +16,38 @@ from numba.extending import intrinsic
 from textsweep.compute.compiler import kernel
 from textsweep.compute.sparse import Array, SparseRows
 
+ADAGRAD_FLOOR = 1e-6  # under the root
 
-def _row_loop(lanes: int, scatter: bool) -> Any:
-    """Over a row's entries (j, x), for `lanes` columns from `first` of C-ordered float32 arrays:
-    `vector += x * matrix[j]`, or with `scatter`, `matrix[j] += x * vector`."""
+# Emits the work on one entry, from a builder and the entry's value in every lane, with pointers to the vector's
+# lanes, to the matrix row's, and to those that lie a vector's length further on in that row.
+Step = Callable[[Any, Any, Any, Any, Any], None]
+
+
+def _add_product(builder: Any, x: Any, source: Any, target: Any) -> None:
+    product = builder.fmul(x, builder.load(source, align=4))
+    builder.store(builder.fadd(builder.load(target, align=4), product), target, align=4)
+
+
+def _gather_step(builder: Any, x: Any, vector: Any, row: Any, _: Any) -> None:
+    _add_product(builder, x, row, vector)
+
+
+def _scatter_step(builder: Any, x: Any, vector: Any, row: Any, _: Any) -> None:
+    _add_product(builder, x, vector, row)
+
+
+def _adagrad_step(builder: Any, x: Any, vector: Any, row: Any, memory: Any) -> None:
+    gradient = builder.fmul(x, builder.load(vector, align=4))
+    squares = builder.fadd(builder.load(memory, align=4), builder.fmul(gradient, gradient))
+    builder.store(squares, memory, align=4)
+    kind = ir.FunctionType(x.type, [x.type])
+    root = cgutils.get_or_insert_function(builder.module, kind, f"llvm.sqrt.v{x.type.count}f32")
+    size = builder.call(root, [builder.fadd(squares, x.type([ADAGRAD_FLOOR] * x.type.count))])
+    builder.store(builder.fsub(builder.load(row, align=4), builder.fdiv(gradient, size)), row, align=4)
+
+
+def _row_loop(lanes: int, step: Step) -> Any:
+    """Over a row's entries, for `lanes` columns from `first` of C-ordered float32 arrays."""
     wide = ir.VectorType(ir.FloatType(), lanes)
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
@@ -27,7 +55,7 @@ def _row_loop(lanes: int, scatter: bool) -> Any:
             context.make_array(signature.args[i])(context, builder, values[i]) for i in range(4)
         )
         start, stop, first = values[4:]
-        width = builder.extract_value(matrix.shape, 1)
+        width, length = builder.extract_value(matrix.shape, 1), builder.extract_value(vector.shape, 0)
 
         def lanes_at(array: Any, offset: Any) -> Any:
             return builder.bitcast(builder.gep(array.data, [offset]), wide.as_pointer())
@@ -39,12 +67,9 @@ def _row_loop(lanes: int, scatter: bool) -> Any:
                 wide(None), builder.load(builder.gep(data.data, [loop.index])), j.type(0)
             )
             x = builder.shuffle_vector(x, x, ir.VectorType(ir.IntType(32), lanes)(None))
-            row = lanes_at(matrix, builder.add(builder.mul(j, width), first))
-            source, target = (held, row) if scatter else (row, held)
-            product = builder.fmul(x, builder.load(source, align=4))
-            builder.store(builder.fadd(builder.load(target, align=4), product), target, align=4)
-        if not scatter:
-            builder.store(builder.load(held), lanes_at(vector, first), align=4)
+            row = builder.add(builder.mul(j, width), first)
+            step(builder, x, held, lanes_at(matrix, row), lanes_at(matrix, builder.add(row, length)))
+        builder.store(builder.load(held), lanes_at(vector, first), align=4)
 
     @intrinsic
     def loop(
@@ -55,12 +80,12 @@ def _row_loop(lanes: int, scatter: bool) -> Any:
     return loop
 
 
-def _any_width(scatter: bool) -> Any:
-    by16, by8, by4, by2, by1 = (_row_loop(lanes, scatter) for lanes in (16, 8, 4, 2, 1))
+def _any_width(step: Step) -> Any:
+    by16, by8, by4, by2, by1 = (_row_loop(lanes, step) for lanes in (16, 8, 4, 2, 1))
 
     @njit(inline="always")
     def apply(indices: Array, data: Array, start: int, stop: int, matrix: Array, vector: Array) -> None:
-        width = matrix.shape[1]
+        width = len(vector)
         for first in range(0, width - 15, 16):
             by16(indices, data, matrix, vector, start, stop, first)
         if width & 8:
@@ -75,12 +100,15 @@ def _any_width(scatter: bool) -> Any:
     return apply
 
 
-gather = _any_width(scatter=False)  # vector += row @ matrix
-scatter = _any_width(scatter=True)  # matrix += outer(row, vector)
+gather = _any_width(_gather_step)  # vector += row @ matrix
+scatter = _any_width(_scatter_step)  # matrix += outer(row, vector)
+# With g = outer(row, vector), and a matrix of weights beside memory: memory += g**2, weights -= g / sqrt(memory)
+descend = _any_width(_adagrad_step)
 
 
 @kernel
-def _product(indptr: Array, indices: Array, data: Array, matrix: Array, out: Array) -> None:
+def add_product(indptr: Array, indices: Array, data: Array, matrix: Array, out: Array) -> None:
+    """`out += rows @ matrix`. It checks no bounds."""
     for i in range(len(out)):
         gather(indices, data, indptr[i], indptr[i + 1], matrix, out[i])
 
@@ -95,7 +123,7 @@ def product(rows: SparseRows, matrix: Array) -> Array:
     """`rows @ matrix`, in float32."""
     assert rows.width == len(matrix)  # the kernel checks no bounds
     out = np.zeros((len(rows), matrix.shape[1]), np.float32)
-    _product(*rows.arrays, np.ascontiguousarray(matrix, np.float32), out)
+    add_product(*rows.arrays, np.ascontiguousarray(matrix, np.float32), out)
     return out
 
 

@@ -1,8 +1,9 @@
-"""Sparse rows, in memory and as a file of blocks that is read one block at a time."""
+"""Sparse rows, and blocks of them that can be gone through again: in memory, or in a file."""
 
 import weakref
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, Any, Self
@@ -13,6 +14,8 @@ from numpy.typing import NDArray
 from textsweep.files.atomic import writing
 
 Array = NDArray[Any]
+
+_SPOOL_ENTRIES = 16_000_000  # 128 MB
 
 
 @dataclass(frozen=True)
@@ -90,6 +93,8 @@ def entries_of(indptr: Array, rows: Array | slice) -> tuple[Array, Array]:
 
 def stack(blocks: Iterable[SparseRows]) -> SparseRows:
     """Stacks blocks of rows into one matrix."""
+    if isinstance(blocks, Stacked):
+        return blocks.rows
     parts = list(blocks)
     return SparseRows(
         offsets(np.concatenate([np.diff(part.indptr) for part in parts])),
@@ -99,22 +104,41 @@ def stack(blocks: Iterable[SparseRows]) -> SparseRows:
     )
 
 
-def _write(file: IO[bytes], blocks: Iterable[SparseRows]) -> None:
-    for block in blocks:
-        for array in np.array([len(block), len(block.data), block.width], np.int64), *block.arrays:
-            file.write(array.data)
+class Stacked:
+    """Blocks that lie in memory as one matrix."""
+
+    def __init__(self, blocks: Iterable[SparseRows]) -> None:
+        parts = list(blocks)
+        self.rows, self._bounds = stack(parts), offsets(np.array(list(map(len, parts)))).tolist()
+
+    def __iter__(self) -> Iterator[SparseRows]:
+        return (self.rows.between(start, stop) for start, stop in pairwise(self._bounds))
+
+
+def read_arrays(file: Any, *kinds: tuple[int, type]) -> list[Array]:
+    """Arrays of these lengths and types, from their raw bytes."""
+    arrays: list[Array] = [np.empty(length, dtype) for length, dtype in kinds]
+    for array in arrays:
+        if file.readinto(array.data) != array.nbytes:
+            raise OSError(f"{file.name} is cut short. Delete it and run again.")
+    return arrays
+
+
+def _write(file: IO[bytes], block: SparseRows) -> int:
+    for array in np.array([len(block), len(block.data), block.width], np.int64), *block.arrays:
+        file.write(array.data)
+    return len(block.data)
 
 
 def _read(file: Any) -> Iterator[SparseRows]:
     at = file.seek(0)
     while head := file.read(24):
         rows, entries, width = np.frombuffer(head, np.int64).tolist()
-        arrays = np.empty(rows + 1, np.int64), np.empty(entries, np.int32), np.empty(entries, np.float32)
-        for array in arrays:
-            if file.readinto(array.data) != array.nbytes:
-                raise OSError(f"{file.name} is cut short. Delete it and run again.")
+        indptr, indices, data = read_arrays(
+            file, (rows + 1, np.int64), (entries, np.int32), (entries, np.float32)
+        )
         at = file.tell()
-        yield SparseRows(*arrays, width)
+        yield SparseRows(indptr, indices, data, width)
         file.seek(at)
 
 
@@ -124,10 +148,10 @@ class BlockFile:
 
     path: Path
 
-    def write(self, blocks: Iterable[SparseRows]) -> Self:
+    def write(self, blocks: Iterable[SparseRows]) -> int:
+        """Returns the number of entries."""
         with writing(self.path, "wb") as file:
-            _write(file, blocks)
-        return self
+            return sum(_write(file, block) for block in blocks)
 
     def __iter__(self) -> Iterator[SparseRows]:
         with self.path.open("rb") as file:
@@ -135,12 +159,21 @@ class BlockFile:
 
 
 class Spool:
-    """Blocks that are costly to make, kept in a file without a name, which even a killed job cannot leave."""
+    """Blocks that are costly to make. The first stay in memory, and the rest in a file without a name, which even a
+    killed job cannot leave behind."""
 
     def __init__(self, blocks: Iterable[SparseRows]) -> None:
-        self._file = TemporaryFile()  # noqa: SIM115
-        weakref.finalize(self, self._file.close)
-        _write(self._file, blocks)
+        self._held, self._file = list[SparseRows](), None
+        entries = 0
+        for block in blocks:
+            if (entries := entries + len(block.data)) <= _SPOOL_ENTRIES:
+                self._held.append(block)
+                continue
+            if not self._file:
+                self._file = TemporaryFile()  # noqa: SIM115
+                weakref.finalize(self, self._file.close)
+            _write(self._file, block)
 
     def __iter__(self) -> Iterator[SparseRows]:
-        yield from _read(self._file)
+        yield from self._held
+        yield from _read(self._file) if self._file else ()

@@ -9,7 +9,8 @@ from textsweep.compute.sparse import Array, SparseRows, offsets
 
 
 @kernel
-def _product(rows: tuple, weights: tuple, out: Array) -> None:
+def add_sparse_product(rows: tuple, weights: tuple, out: Array) -> None:
+    """`out += rows @ weights`. It checks no bounds."""
     indptr, indices, data = rows
     starts, columns, values = weights
     for i in range(len(out)):
@@ -24,7 +25,7 @@ def sparse_product(rows: SparseRows, weights: SparseRows) -> Array:
     """`rows @ weights`, dense."""
     assert rows.width == len(weights)  # the kernel checks no bounds
     out = np.zeros((len(rows), weights.width), np.float32)
-    _product(rows.arrays, weights.arrays, out)
+    add_sparse_product(rows.arrays, weights.arrays, out)
     return out
 
 

@@ -7,6 +7,8 @@ from itertools import count, repeat
 from typing import Self
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from textsweep.compute.sparse import Array, SparseRows, offsets
 from textsweep.features.encoder import Occurrence, pack_text, unpack_text
@@ -18,11 +20,11 @@ def _pair(first: Array, second: Array) -> Array:
     return first << 32 | second
 
 
-def _stems(tokens: Array) -> tuple[list[str], Array]:
-    """All stems of a block, and the row of each."""
-    return " ".join(tokens).split(), np.repeat(
-        np.arange(len(tokens)), [line.count(" ") + bool(line) for line in tokens]
-    )
+def _stems(tokens: Array) -> tuple[list[str], Array, Array]:
+    """The distinct stems of a block; and for each stem in turn, which of those it is, and its row."""
+    rows = pc.split_pattern(pa.array([line or None for line in tokens], pa.string()), " ")
+    stems = rows.flatten().dictionary_encode()
+    return stems.dictionary.to_pylist(), stems.indices.to_numpy(), rows.value_parent_indices().to_numpy()
 
 
 class Encoder:
@@ -43,14 +45,14 @@ class Encoder:
     def tokenize(settings: Bow, texts: Sequence[str]) -> Array:
         from textsweep.features.stems import stems_for
 
-        return np.array(list(map(stems_for(settings.language).line, texts)), object)
+        return np.array(stems_for(settings.language).lines(texts), object)
 
     @classmethod
     def fit(cls, settings: Bow, blocks: Iterable[Array]) -> Self:
         numbers, words, pairs = defaultdict[str, int](count().__next__), Tally(), Tally()
         for block in blocks:
-            stems, row = _stems(block)
-            words.add(own := np.fromiter(map(numbers.__getitem__, stems), np.int64, len(stems)))
+            stems, codes, row = _stems(block)
+            words.add(own := np.fromiter(map(numbers.__getitem__, stems), np.int64, len(stems))[codes])
             if settings.bigrams:
                 pairs.add(_pair(own[:-1], own[1:])[row[:-1] == row[1:]])
         names = list(numbers)
@@ -69,19 +71,17 @@ class Encoder:
     def _number(self, stems: list[str]) -> Array:
         return np.fromiter(map(self._numbers.get, stems, repeat(len(self._numbers))), np.int64, len(stems))
 
-    def _columns(self, stems: list[str]) -> tuple[Array, Array]:
+    def _columns(self, numbers: Array) -> tuple[Array, Array]:
         """Of each stem, and of each stem with the next; -1 where there is none."""
-        numbers = self._number(stems)
-        keys, key_of = np.unique(
-            _pair(numbers[:-1], numbers[1:]), return_inverse=True
-        )  # sorted, they are found sooner
+        # Sorted, they are found sooner.
+        keys, key_of = np.unique(_pair(numbers[:-1], numbers[1:]), return_inverse=True)
         places = np.searchsorted(self._pair_keys, keys)
         pairs = np.where(self._pair_keys[places] == keys, self._pair_columns[places], -1)
         return np.where(numbers < self.words, numbers, -1), pairs[key_of]
 
     def transform(self, tokens: Array) -> SparseRows:
-        stems, row = _stems(tokens)
-        words, pairs = self._columns(stems)
+        stems, codes, row = _stems(tokens)
+        words, pairs = self._columns(self._number(stems)[codes])
         pairs[row[:-1] != row[1:]] = -1
         columns, rows = np.concatenate([words, pairs]), np.concatenate([row, row[1:]])
         cells, counts = np.unique((rows << 32 | columns)[columns >= 0], return_counts=True)
@@ -91,11 +91,14 @@ class Encoder:
     def _name(self, column: int) -> str:
         return self.vocabulary[column] if column < self.words else self.bigrams[column - self.words]
 
+    def encode(self, texts: Sequence[str]) -> SparseRows:
+        return self.transform(self.tokenize(self.settings, texts))
+
     def locate(self, text: str) -> Iterator[Occurrence]:
         runs = list(re.finditer(r"\S+", text))
         lines = self.tokenize(self.settings, [run.group() for run in runs])
         stems = [(stem, *run.span()) for run, line in zip(runs, lines, strict=True) for stem in line.split()]
-        for reach, columns in enumerate(self._columns([stem for stem, _, _ in stems])):
+        for reach, columns in enumerate(self._columns(self._number([stem for stem, _, _ in stems]))):
             for at, column in enumerate(columns.tolist()):
                 if column >= 0:
                     yield Occurrence(column, self._name(column), stems[at][1], stems[at + reach][2])

@@ -46,6 +46,9 @@ class Encoder:
             self.transformer.embed(tokens.tolist()) * np.float32(self.settings.weight)
         )
 
+    def encode(self, texts: Sequence[str]) -> SparseRows:
+        return self.transform(self.tokenize(self.settings, texts))
+
     def locate(self, text: str) -> Iterator[Occurrence]:
         """No dimension belongs to a place in the text."""
         return iter(())

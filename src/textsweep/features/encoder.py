@@ -47,6 +47,9 @@ class Encoder(Protocol):
 
     def transform(self, tokens: Tokens) -> SparseRows: ...
 
+    def encode(self, texts: Sequence[str]) -> SparseRows:
+        """Tokenizes and transforms."""
+
     def locate(self, text: str) -> Iterator[Occurrence]: ...
 
     def names(self, columns: Array, examples: Iterable[Sequence[str]]) -> dict[int, str]:

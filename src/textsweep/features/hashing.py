@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from textsweep.compute.code_points import CharacterTable, joined_code_points
 from textsweep.compute.compiler import kernel
-from textsweep.compute.sparse import Array, SparseRows, offsets
+from textsweep.compute.sparse import Array, SparseRows
 from textsweep.features.characters import MARK, PUNCTUATION, SILENT, SPACE, WORD, classify
 
 HASH_NAME = "fnv1a-fibonacci-1"
@@ -20,8 +21,13 @@ _BASIS = np.uint64(0xCBF29CE484222325)
 _PRIME = np.uint64(0x100000001B3)
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 
-# Per code point: folded code point << 3 | kind. Filled as characters turn up; 0 stands for not yet.
-_TABLE = np.zeros(0x110000, np.uint32)
+
+def _entry(character: str) -> int:
+    kind, folded = classify(character)
+    return ord(folded) << 3 | kind
+
+
+CHARACTERS = CharacterTable(_entry)
 
 
 class Recipe(NamedTuple):
@@ -46,16 +52,6 @@ class Recipe(NamedTuple):
 
 
 @kernel
-def _mark_new(codes: Array, table: Array, new: Array) -> int:
-    count = 0
-    for code in codes:
-        if table[code] == 0:
-            new[count] = code
-            count += 1
-    return count
-
-
-@kernel
 def _split(codes: Array, table: Array, mode: int, hashes: Array, spans: Array) -> int:
     """FNV-1a of each token into hashes[1:], with its place in spans [tokens, 2]. Returns their number."""
     count, previous, value = 0, SPACE, _BASIS
@@ -73,7 +69,7 @@ def _split(codes: Array, table: Array, mode: int, hashes: Array, spans: Array) -
                 count += 1
                 previous, value, spans[count, 0] = kind, _BASIS, at
         value = (value ^ code) * _PRIME
-        hashes[count], spans[count, 1] = value, at + 1
+        hashes[np.uint64(count)], spans[np.uint64(count), 1] = value, at + 1
     return count
 
 
@@ -98,9 +94,9 @@ def _word_ngrams(codes: Array, table: Array, recipe: Array, buffers: tuple) -> i
         for first in range(begin, min(end, last) + 1):
             value = np.uint64(form)
             for final in range(first, min(first + max_words, end + 1)):
-                value = _extend(value, hashes[final])
+                value = _extend(value, hashes[np.uint64(final)])
                 if final > 0 and final - first >= min_words - 1:
-                    slots[count] = value >> shift
+                    slots[np.uint64(count)] = value >> shift
                     if locate:
                         places[count] = first, final, form
                     count += 1
@@ -127,57 +123,26 @@ def _char_ngrams(codes: Array, table: Array, recipe: Array, buffers: tuple, coun
     for first in range(length - 1):
         value = _BASIS
         for final in range(first, min(first + max_chars, length)):
-            value = (value ^ chars[final]) * _PRIME
+            code = chars[np.uint64(final)]
+            value = (value ^ code) * _PRIME
             if final - first + 1 >= min_chars:
-                slots[count] = np.int64((value * _GOLDEN) >> shift) | (1 << bits)
+                slots[np.uint64(count)] = np.int64((value * _GOLDEN) >> shift) | (1 << bits)
                 if locate:
                     places[count] = first, final, PLAIN
                 count += 1
-            if final > first and chars[final] == 32:
+            if final > first and code == 32:
                 break
     return count
 
 
 @kernel
-def _count(
-    codes: Array, bounds: Array, table: Array, recipe: Array, buffers: tuple, seen: Array, out: tuple
-) -> None:
-    """Merges each text's repeated slots through a small open-addressing table of places in the output."""
-    indptr, indices, data = out
-    slots, filled = buffers[2], 0
-    for row in range(len(bounds) - 1):
-        text = codes[bounds[row] : bounds[row + 1]]
-        count = _char_ngrams(text, table, recipe, buffers, _word_ngrams(text, table, recipe, buffers))
-        start, mask = filled, len(seen) - 1
-        while mask > 4095 and mask > 32 * count:
-            mask >>= 1
-        for slot in slots[:count]:
-            probe = slot & mask
-            while seen[probe] >= start and indices[seen[probe]] != slot:
-                probe = (probe + 1) & mask
-            if seen[probe] >= start:
-                data[seen[probe]] += 1
-            else:
-                seen[probe], indices[filled], data[filled] = filled, slot, 1
-                filled += 1
-        indptr[row + 1] = filled
+def _room(length: int, recipe: Array) -> int:
+    """The most n-grams that a text of this length can have."""
+    max_words, opening, max_chars, window = recipe[2], recipe[4], recipe[6], recipe[7]
+    return (length + 1 + opening) * max_words + (min(length, window) + 2) * max_chars
 
 
-def _code_points(text: str) -> Array:
-    codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
-    new = np.empty(len(codes), np.uint32)
-    for code in np.unique(new[: _mark_new(codes, _TABLE, new)]).tolist():
-        kind, folded = classify(chr(code))
-        _TABLE[code] = ord(folded) << 3 | kind
-    return codes
-
-
-def _room(lengths: Array, recipe: Recipe) -> Array:
-    """The most n-grams that texts of these lengths can have."""
-    words = (lengths + 1 + recipe.opening) * recipe.max_words
-    return words + (np.minimum(lengths, recipe.char_window) + 2) * recipe.max_chars
-
-
+@kernel
 def _buffers(length: int, room: int, located: int) -> tuple[Array, Array, Array, Array]:
     """Each token's hash and span; each n-gram's slot and place."""
     return (
@@ -188,29 +153,54 @@ def _buffers(length: int, room: int, located: int) -> tuple[Array, Array, Array,
     )
 
 
-def count_ngrams(texts: Sequence[str], recipe: Recipe) -> SparseRows:
-    lengths = np.fromiter(map(len, texts), np.int64, len(texts))
-    room = _room(lengths, recipe)
-    most, total = int(room.max(initial=0)), int(room.sum())
-    seen = np.full(max(4096, 1 << (2 * most).bit_length()), -1, np.int32)
-    buffers = _buffers(int(lengths.max(initial=0)), most, 0)
+@kernel
+def count_slots(codes: Array, lengths: Array, table: Array, recipe: Array) -> tuple[Array, Array, Array]:
+    """A row of counts for each text. Repeated slots merge through an open-addressing table of places in the output."""
+    longest, total = 0, 0
+    for length in lengths:
+        longest, total = max(longest, length), total + _room(length, recipe)
+    most, size = _room(longest, recipe), 4096
+    while size <= 2 * most:
+        size *= 2
+    buffers, seen = _buffers(longest, most, np.int64(0)), np.full(size, -1, np.int32)
     indptr, indices, data = (
-        np.zeros(len(texts) + 1, np.int64),
+        np.zeros(len(lengths) + 1, np.int64),
         np.empty(total, np.int32),
         np.empty(total, np.float32),
     )
-    codes = _code_points("".join(texts))
-    _count(codes, offsets(lengths), _TABLE, np.array(recipe), buffers, seen, (indptr, indices, data))
-    return SparseRows(indptr, indices[: indptr[-1]], data[: indptr[-1]], recipe.space)
+    slots, filled, end = buffers[2], 0, 0
+    for row, length in enumerate(lengths):
+        text, end = codes[end : end + length], end + length
+        count = _char_ngrams(text, table, recipe, buffers, _word_ngrams(text, table, recipe, buffers))
+        start, mask = filled, size - 1
+        while mask > 4095 and mask > 32 * count:
+            mask >>= 1
+        for slot in slots[:count]:
+            probe = np.uint64(slot & mask)
+            while seen[probe] >= start and indices[np.uint32(seen[probe])] != slot:
+                probe = np.uint64(np.int64(probe) + 1 & mask)
+            if seen[probe] >= start:
+                data[np.uint32(seen[probe])] += 1
+            else:
+                seen[probe], indices[np.uint64(filled)], data[np.uint64(filled)] = filled, slot, 1
+                filled += 1
+        indptr[row + 1] = filled
+    return indptr, indices[:filled], data[:filled]
+
+
+def count_ngrams(texts: Sequence[str], recipe: Recipe) -> SparseRows:
+    codes, lengths = joined_code_points(texts)
+    indptr, slots, counts = count_slots(codes, lengths, CHARACTERS.covering(codes), np.array(recipe))
+    return SparseRows(indptr, slots, counts, recipe.space)
 
 
 class Located:
     """The n-grams of one text, one for each time that they occur, with the means to read them."""
 
     def __init__(self, text: str, recipe: Recipe) -> None:
-        room = int(_room(np.array(len(text)), recipe))
+        room, (codes, _) = _room(len(text), np.array(recipe)), joined_code_points([text])
         buffers = self._chars, self._char_spans, slots, self._places = _buffers(len(text), room, room)
-        arguments = _code_points(text), _TABLE, np.array(recipe), buffers
+        arguments = codes, CHARACTERS.covering(codes), np.array(recipe), buffers
         self._words = _word_ngrams(*arguments)
         self._word_spans = self._char_spans.copy()
         self.slots = slots[: _char_ngrams(*arguments, self._words)]

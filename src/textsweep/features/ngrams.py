@@ -6,11 +6,13 @@ from typing import Self
 
 import numpy as np
 
+from textsweep.compute.code_points import has_new, joined_code_points
 from textsweep.compute.compiler import kernel
 from textsweep.compute.sparse import Array, SparseRows
 from textsweep.features import hashing
 from textsweep.features.encoder import Occurrence, pack_text, unpack_text
-from textsweep.features.slots import SlotIndex
+from textsweep.features.hashing import CHARACTERS, count_slots
+from textsweep.features.slots import SlotIndex, renumber
 from textsweep.settings.features import Hashed, Ngrams
 
 _SUBLINEAR = (1 + np.log(np.arange(256).clip(1))).astype(np.float32)
@@ -27,19 +29,29 @@ def _recipe(settings: Hashed | Ngrams) -> hashing.Recipe:
 
 
 @kernel
-def _weigh(indptr: Array, indices: Array, data: Array, idf: Array, sublinear: Array) -> None:
+def _weigh(indptr: Array, indices: Array, data: Array, idf: Array) -> None:
     """In place: (1 + log(count)) * idf, with each row scaled to length 1."""
     for row in range(len(indptr) - 1):
         columns, values = indices[indptr[row] : indptr[row + 1]], data[indptr[row] : indptr[row + 1]]
         squares = 0.0
         for at in range(len(values)):
             count = np.uint32(values[at])
-            damped = sublinear[count] if count < len(sublinear) else np.float32(1 + np.log(values[at]))
+            damped = _SUBLINEAR[count] if count < len(_SUBLINEAR) else np.float32(1 + np.log(values[at]))
             values[at] = value = damped * idf[np.uint32(columns[at])]
             squares += value * value
         scale = np.float32(1 / np.sqrt(squares))
         for at in range(len(values)):
             values[at] *= scale
+
+
+@kernel
+def _encode(codes: Array, lengths: Array, table: Array, recipe: Array, index: Array, idf: Array) -> tuple:
+    """Tokenizes and transforms in one call. It gives no row where a character is not in the table yet."""
+    counts = count_slots(codes, lengths[:0] if has_new(codes, table) else lengths, table, recipe)
+    indptr, columns, data = renumber(index, counts, counts)
+    if len(idf):
+        _weigh(indptr, columns, data, idf)
+    return indptr, columns, data
 
 
 class Encoder:
@@ -48,6 +60,11 @@ class Encoder:
     def __init__(self, settings: Hashed | Ngrams, index: SlotIndex, idf: Array | None) -> None:
         self.settings, self._index, self._idf = settings, index, idf
         self.width, self.words = index.width, index.columns_below(1 << settings.bits)
+        self._tables = (
+            np.array(_recipe(settings)),
+            index.cells,
+            np.empty(0, np.float32) if idf is None else idf,
+        )
 
     @staticmethod
     def tokenize(settings: Hashed | Ngrams, texts: Sequence[str]) -> SparseRows:
@@ -78,8 +95,15 @@ class Encoder:
     def transform(self, tokens: SparseRows) -> SparseRows:
         rows = self._index.renumber(tokens)
         if self._idf is not None:
-            _weigh(*rows.arrays, self._idf, _SUBLINEAR)
+            _weigh(*rows.arrays, self._idf)
         return rows
+
+    def encode(self, texts: Sequence[str]) -> SparseRows:
+        codes, lengths = joined_code_points(texts)
+        indptr, columns, data = _encode(codes, lengths, CHARACTERS.entries, *self._tables)
+        if len(indptr) <= len(texts):
+            indptr, columns, data = _encode(codes, lengths, CHARACTERS.covering(codes), *self._tables)
+        return SparseRows(indptr, columns, data, self.width)
 
     def locate(self, text: str) -> Iterator[Occurrence]:
         return self._locate(text, np.ones(self.width, bool))
@@ -98,7 +122,7 @@ class Encoder:
         names, nameless = {}, np.zeros(self.width, bool)
         nameless[columns] = True
         for texts in examples:
-            rows = self._index.renumber(self.tokenize(self.settings, texts))
+            rows = self.encode(texts)
             hits = np.flatnonzero(nameless[rows.indices])
             firsts = hits[np.unique(rows.indices[hits], return_index=True)[1]]
             for row in np.unique(np.searchsorted(rows.indptr, firsts, "right") - 1):

@@ -22,14 +22,15 @@ _bit_count: Any = intrinsic(_population_count)
 
 @kernel
 def _column(index: Array, slot: int) -> int:
+    """Or -1 for a slot that is not in use."""
     cell, bit = index[np.uint32(slot) >> 5], 1 << (slot & 31)
-    return (cell >> 32) + _bit_count(cell & (bit - 1)) if cell & bit else -1
+    return (cell >> 32) + _bit_count(cell & (bit - 1)) | -(cell & bit == 0)
 
 
 @kernel
 def _mark(index: Array, slots: Array) -> None:
     for slot in slots:
-        index[slot >> 5] |= 1 << (slot & 31)
+        index[np.uint32(slot) >> 5] |= 1 << (slot & 31)
 
 
 @kernel
@@ -57,58 +58,58 @@ def _look_up(index: Array, slots: Array, columns: Array) -> None:
 
 
 @kernel
-def _tally(index: Array, slots: Array, counts: Array) -> None:
-    for slot in slots:
-        counts[_column(index, slot)] += 1
+def _tally(columns: Array, counts: Array) -> None:
+    for column in columns:
+        counts[np.uint32(column)] += 1
 
 
 @kernel
-def _compact(indptr: Array, columns: Array, counts: Array, new_indptr: Array, data: Array) -> None:
-    """Drops the entries whose column is -1, in place for `columns`."""
-    filled = 0
-    for row in range(len(indptr) - 1):
-        for at in range(np.uint64(indptr[row]), np.uint64(indptr[row + 1])):
+def renumber(index: Array, rows: tuple, out: tuple) -> tuple[Array, Array, Array]:
+    """From slots to columns, without the slots that are not in use. `out` may be `rows`."""
+    indptr, slots, counts = rows
+    new_indptr, columns, data = out
+    _look_up(index, slots, columns)  # apart from the rest, so that many reads of the memory overlap
+    filled, start = 0, 0
+    for row in range(1, len(indptr)):
+        for at in range(np.uint64(start), np.uint64(indptr[row])):
             column = columns[at]
             columns[np.uint64(filled)], data[np.uint64(filled)] = column, counts[at]
             filled += column >= 0
-        new_indptr[row + 1] = filled
+        start, new_indptr[row] = indptr[row], filled
+    return new_indptr, columns[:filled], data[:filled]
 
 
 class SlotIndex:
     def __init__(self, space: int, slots: Iterable[Array]) -> None:
-        self._index = np.zeros(space // 32, np.int64)
+        self.cells = np.zeros(space // 32, np.int64)
         for some in slots:
-            _mark(self._index, some)
-        self.width: int = _number(self._index)
+            _mark(self.cells, some)
+        self.width: int = _number(self.cells)
 
     def slots(self) -> Array:
         slots = np.empty(self.width, np.int32)
-        _list(self._index, slots)
+        _list(self.cells, slots)
         return slots
 
     def columns_below(self, slot: int) -> int:
         """`slot` is a multiple of 32."""
-        return int(self._index[slot >> 5] >> 32) if slot >> 5 < len(self._index) else self.width
+        return int(self.cells[slot >> 5] >> 32) if slot >> 5 < len(self.cells) else self.width
 
     def columns(self, slots: Array) -> Array:
         """-1 for a slot that is not in use."""
         columns = np.empty(len(slots), np.int32)
-        _look_up(self._index, slots, columns)
+        _look_up(self.cells, slots, columns)
         return columns
 
     def rows_with(self, blocks: Iterable[SparseRows]) -> tuple[int, Array]:
         """Of the rows that the index was made from: how many there are, and how many hold each column."""
         rows, counts = 0, np.zeros(self.width, np.int32)
         for block in blocks:
-            _tally(self._index, block.indices, counts)
+            _tally(self.columns(block.indices), counts)
             rows += len(block)
         return rows, counts
 
     def renumber(self, rows: SparseRows) -> SparseRows:
-        indptr, columns, data = (
-            np.zeros_like(rows.indptr),
-            self.columns(rows.indices),
-            np.empty_like(rows.data),
-        )
-        _compact(rows.indptr, columns, rows.data, indptr, data)
-        return SparseRows(indptr, columns[: indptr[-1]], data[: indptr[-1]], self.width)
+        out = np.zeros_like(rows.indptr), np.empty_like(rows.indices), np.empty_like(rows.data)
+        indptr, columns, data = renumber(self.cells, rows.arrays, out)
+        return SparseRows(indptr, columns, data, self.width)

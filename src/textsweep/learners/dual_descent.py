@@ -45,11 +45,25 @@ def visit_rows(rows: tuple, order: Array, problem: tuple, state: tuple, unrest: 
             bias[lane] += step[lane] * BIAS_SQUARED
         unrest[i] = worst if near else FAR
         if worst > 0 and len(stretch):
-            for at in range(start, stop):
-                stretched[at - start] = data[at] * stretch[indices[at]]
-            scatter(indices[start:stop], stretched, 0, stop - start, weights, step)
+            columns, values = indices[start:stop], data[start:stop]
+            for at in range(len(values)):
+                stretched[at] = values[at] * stretch[np.uint32(columns[at])]
+            scatter(columns, stretched, 0, stop - start, weights, step)
         elif worst > 0:
             scatter(indices, data, start, stop, weights, step)
+
+
+@kernel
+def squared_norms(rows: tuple, stretch: Array) -> Array:
+    """Of each row with its constant feature. stretch: [features] or empty."""
+    indptr, indices, data = rows
+    norms = np.empty(len(indptr) - 1, np.float32)
+    for i in range(len(norms)):
+        norm = BIAS_SQUARED
+        for at in range(np.uint64(indptr[i]), np.uint64(indptr[i + 1])):
+            norm += data[at] * data[at] * (stretch[np.uint32(indices[at])] if len(stretch) else np.float32(1))
+        norms[i] = norm
+    return norms
 
 
 def _aligned_zeros(features: int, lanes: int) -> Array:
@@ -64,7 +78,6 @@ def solve(
     sign: Array,
     cost: Array,
     tolerance: Array,
-    squares: SparseRows,
     stretch: Array | None,
     prior: Array | None,
     seed: int,
@@ -72,20 +85,19 @@ def solve(
     """Per lane, minimizes sum(cost * max(0, 1 - sign * (x @ w + b))**2) plus half of
     sum((w - prior)**2 / stretch) + (b / INTERCEPT_SCALING)**2.
 
-    sign, cost: [rows, lanes]. squares: the rows with each value squared. Returns w [features, lanes], b, and
-    whether each lane has converged.
+    sign, cost: [rows, lanes]. Returns w [features, lanes], b, and whether each lane has converged.
     """
     lanes = sign.shape[1]
     spare = (1 << (lanes - 1).bit_length()) - lanes  # a power of two is one vector operation
     sign, cost = (np.pad(array.astype(np.float32), [(0, 0), (0, spare)], "edge") for array in (sign, cost))
     tolerance = np.pad(tolerance.astype(np.float32), (0, spare), "edge")
     ridge = 0.5 / cost
-    norms = product(squares, (np.ones(rows.width) if stretch is None else stretch)[:, None])
+    stretch = np.empty(0, np.float32) if stretch is None else stretch
     problem = (
         sign,
         ridge,
-        norms + BIAS_SQUARED + ridge,
-        np.empty(0, np.float32) if stretch is None else stretch,
+        squared_norms(rows.arrays, stretch)[:, None] + ridge,
+        stretch,
         tolerance,
     )
     weights, bias = _aligned_zeros(rows.width, lanes + spare), np.zeros(lanes + spare, np.float32)

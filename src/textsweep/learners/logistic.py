@@ -22,6 +22,8 @@ _RESOLUTION = 1e-7  # float32 cannot tell losses apart that differ by a smaller 
 _NEGLIGIBLE = (
     1e-3  # a fit that rounding stops has converged, if Newton's step promised no more than this share
 )
+_FLAT = 0.02  # of the mean curvature: such a row is all but certain, and the Hessian does without it
+_GAP_PER_TOL = 10  # at the default `tol`, a fit that is provably within 0.1% of the least loss needs no step
 _GAIN_PER_TOL = 100  # at the default `tol`, a fit goes on until a step gains under 1% of the loss
 
 
@@ -85,12 +87,12 @@ def _loss(rows: tuple, positives: tuple, competing: bool, costs: tuple, theta: A
 
 @kernel
 def _add_hessian_product(
-    rows: tuple, competing: bool, cost: Array, chances: Array, vector: Array, out: Array
+    rows: tuple, curved_rows: Array, competing: bool, cost: Array, chances: Array, vector: Array, out: Array
 ) -> None:
     indptr, indices, data = rows
     columns = vector.shape[1]
     z = np.empty(columns, np.float32)
-    for i in range(len(chances)):
+    for i in curved_rows:
         for k in range(columns):
             z[k] = vector[-1, k]
         gather(indices, data, indptr[i], indptr[i + 1], vector, z)
@@ -139,6 +141,8 @@ class _Objective:
     def newton_step(self, here: _Point, accuracy: float) -> Array:
         """Solves hessian @ step = -gradient, with a share of the Hessian's diagonal as the preconditioner."""
         spread = self.cost[:, None] * here.chances * (1 - here.chances if self.competing else 1)
+        curvatures = np.einsum("rc->r", spread)
+        curved_rows = np.flatnonzero(curvatures >= _FLAT * curvatures.mean())
         diagonal = np.vstack([transposed_product(self.problem.squares, spread), spread.sum(0)])
         inverse = 1 / (self.ridge + np.float32(0.1) * diagonal)
         step, residual = np.zeros_like(here.theta), -here.gradient
@@ -147,7 +151,13 @@ class _Objective:
         for _ in range(_MAX_CG_STEPS):
             curved = self._penalized(direction)
             _add_hessian_product(
-                self.problem.rows.arrays, self.competing, self.cost, here.chances, direction, curved
+                self.problem.rows.arrays,
+                curved_rows,
+                self.competing,
+                self.cost,
+                here.chances,
+                direction,
+                curved,
             )
             if not (curvature := np.vdot(direction, curved)) > 0:
                 break
@@ -182,7 +192,8 @@ class _Objective:
         """
         for _ in range(_MAX_NEWTON_STEPS):
             slope = np.abs(here.gradient).max() / self.cost.sum()
-            if slope <= tol and here.gain <= _GAIN_PER_TOL * tol:
+            gap = np.vdot(here.gradient, here.gradient) / self.ridge / 2  # the penalty alone curves that much
+            if slope <= tol and (here.gain <= _GAIN_PER_TOL * tol or gap <= _GAP_PER_TOL * tol * here.value):
                 return here, True
             step = self.newton_step(here, 0.2)
             if (there := self.line_search(here, step)) is None:
@@ -204,17 +215,21 @@ def _along_tolerances(problem: Problem, path: list[tuple[int, Logistic]]) -> Fit
         yield index, objective.as_linear(here, converged)
 
 
+def _start(objective: _Objective, c: float, solved: list[tuple[float, _Point]]) -> _Point:
+    if len(solved) == 2:
+        (older_c, older), (last_c, last) = solved
+        reach = np.float32(np.log(c / last_c) / np.log(last_c / older_c))
+        if (guess := objective.at(last.theta + reach * (last.theta - older.theta))).value < last.value:
+            return guess
+    return objective.at(solved[-1][1].theta) if solved else objective.cold_start()
+
+
 def _along_c(problem: Problem, path: list[tuple[int, Logistic]]) -> Fitted:
-    solved: list[tuple[float, Array]] = []  # C and the solution, of the last two fits
+    solved: list[tuple[float, _Point]] = []  # C and the solution, of the last two fits
     for index, point in path:
         objective = _Objective(problem, point)
-        start = objective.at(solved[-1][1]) if solved else objective.cold_start()
-        if len(solved) == 2:
-            (older_c, older), (last_c, last) = solved
-            reach = np.float32(np.log(point.C / last_c) / np.log(last_c / older_c))
-            start = min(start, objective.at(last + reach * (last - older)), key=lambda guess: guess.value)
-        end, converged = objective.minimize(start, point.tol)
-        solved = [*solved[-1:], (point.C, end.theta)]
+        end, converged = objective.minimize(_start(objective, point.C, solved), point.tol)
+        solved = [*solved[-1:], (point.C, end)]
         yield index, objective.as_linear(end, converged)
 
 

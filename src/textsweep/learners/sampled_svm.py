@@ -11,7 +11,7 @@ from textsweep.compute.parallel import batched, map_ordered
 from textsweep.compute.selection import highest_in_rows
 from textsweep.compute.sparse import Array, SparseRows
 from textsweep.compute.sparse_weights import from_columns, sparse_product, strongest
-from textsweep.learners.dual_descent import BIAS_SQUARED, FAR, LANES, visit_rows
+from textsweep.learners.dual_descent import FAR, LANES, squared_norms, visit_rows
 from textsweep.learners.label_names import name_priors
 from textsweep.learners.many_columns import (
     LEAST_SHARE,
@@ -132,16 +132,12 @@ def _descend(
     rows: tuple, positives: int, start: Array, weight: Array, grid: tuple, stretch: Array, seed: int
 ) -> tuple:
     """Dual coordinate descent from the weights `start`; the positives are the first rows. Gives [lanes, features]."""
-    indptr, indices, data = rows
     penalties, tolerance = grid
     count, lanes, width = len(weight), len(penalties), len(start)
     sign, ridge = np.ones((count, lanes), np.float32), np.empty((count, lanes), np.float32)
     curvature = np.empty((count, lanes), np.float32)
     sign[positives:] = -1
-    for i in range(count):
-        norm = BIAS_SQUARED
-        for at in range(indptr[i], indptr[i + 1]):
-            norm += data[at] * data[at] * (stretch[indices[at]] if len(stretch) else np.float32(1))
+    for i, norm in enumerate(squared_norms(rows, stretch)):
         for lane in range(lanes):
             ridge[i, lane] = 0.5 / (weight[i] * penalties[lane])
             curvature[i, lane] = norm + ridge[i, lane]

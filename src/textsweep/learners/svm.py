@@ -1,7 +1,6 @@
 """Linear SVMs, each class against the rest, and NB-SVM (after Wang and Manning, ACL 2012)."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -19,7 +18,7 @@ Stretch = Callable[[int], Array]
 
 def fit(problem: Problem, points: list[Svm]) -> Fitted:
     columns = range(problem.loss.columns)
-    _ = problem.squares  # made once, before threads ask for it
+    _ = problem.rows  # made once, before threads ask for it
     for path in paths(points, "C", "tol"):
         stretch = _stretch(problem, first) if isinstance(first := path[0][1], NbSvm) else None
         for chunk in batched(path, LANES):
@@ -52,9 +51,7 @@ def _solve(
         if priors is None
         else np.tile(priors.between(columns[0], columns[-1] + 1).to_dense().T, len(points))
     )
-    weights, bias, converged = solve(
-        problem.rows, sign, cost, tolerance, problem.squares, scale, prior, problem.seed
-    )
+    weights, bias, converged = solve(problem.rows, sign, cost, tolerance, scale, prior, problem.seed)
     shape = len(points), len(columns)
     return (
         np.ascontiguousarray(weights.T).reshape(*shape, problem.width),
@@ -66,11 +63,10 @@ def _solve(
 def _stretch(problem: Problem, point: NbSvm) -> Stretch:
     """Per column, the square of each feature's scale: |log-count ratio| ** power. Its mean over all entries is 1,
     so that C means what it means for the plain SVM."""
-    presence = replace(problem, blocks=[replace(problem.rows, data=np.ones_like(problem.rows.data))])
-    inside, everywhere = feature_totals(presence, np.ones(len(problem.rows), np.float32))
+    inside, everywhere = feature_totals(problem, None)
 
     def stretch(column: int) -> Array:
-        own, rest = inside[column] + point.alpha, everywhere - inside[column] + point.alpha
+        own, rest = inside[:, column] + point.alpha, everywhere - inside[:, column] + point.alpha
         squared = np.abs(np.log(own / own.sum() / (rest / rest.sum()))) ** (2 * point.power)
         total = (squared * everywhere).sum()
         return (squared * (everywhere.sum() / total if total else 1)).astype(np.float32)

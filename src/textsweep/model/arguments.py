@@ -13,21 +13,31 @@ from textsweep.reading.cleaning import clean_text, column_key
 
 def as_texts(texts: Iterable[str | None]) -> list[str]:
     """A missing value, such as pandas makes of an empty cell, is an empty text."""
+    items = texts if type(texts) is list else _as_list(texts)
+    return [
+        own if type(own) is str and own.isascii() and len(own) <= limits.TEXT_CHARS else _as_text(own, at)
+        for at, own in enumerate(items)
+    ]
+
+
+def _as_list(texts: Any) -> list[Any]:
     if isinstance(texts, str | bytes):
         raise InputError("Expected a list of texts, but got one string. Put it in a list: [text].")
     if getattr(texts, "ndim", 1) != 1 or isinstance(texts, Mapping):
         raise InputError("Expected a list of texts, but got a table. Pass one column of it.")
     if not isinstance(texts, Iterable):
         raise InputError(f"Expected a list of texts, but got {type(texts).__name__}.")
-    items: list[Any] = texts.tolist() if hasattr(texts, "tolist") else list(texts)
-    if set(map(type, items)) - {str}:
-        for at, item in enumerate(items):
-            if not isinstance(item, str) and not _is_missing(item):
-                raise InputError(f"Text {at} is of type {type(item).__name__}. Make it a string.")
-            items[at] = item if isinstance(item, str) else ""
-    if max(map(len, items), default=0) > limits.TEXT_CHARS:
+    return texts.tolist() if hasattr(texts, "tolist") else list(texts)
+
+
+def _as_text(item: Any, number: int) -> str:
+    if not isinstance(item, str):
+        if _is_missing(item):
+            return ""
+        raise InputError(f"Text {number} is of type {type(item).__name__}. Make it a string.")
+    if len(item) > limits.TEXT_CHARS:
         raise InputError(f"A text is longer than the limit of {limits.TEXT_CHARS:,} characters. Shorten it.")
-    return [text if text.isascii() else unicodedata.normalize("NFC", text) for text in items]
+    return unicodedata.normalize("NFC", item)
 
 
 def find_column(frame: Any, name: str) -> Any:

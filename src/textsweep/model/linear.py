@@ -8,9 +8,9 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from textsweep.compute.simd import has_column_below, join, product
+from textsweep.compute.simd import add_product, has_column_below
 from textsweep.compute.sparse import Array, SparseRows
-from textsweep.compute.sparse_weights import sparse_product, transposed
+from textsweep.compute.sparse_weights import add_sparse_product, transposed
 from textsweep.features.encoder import Encoder, pack_encoder, unpack_encoder
 from textsweep.model.shares import Share, shares_of
 from textsweep.model.weights import (
@@ -24,6 +24,7 @@ from textsweep.model.weights import (
 from textsweep.reading.classes import Classes
 
 BIAS = "‹bias›"
+_SIGNS = np.array([-1, 1], np.float32)
 
 
 class Pass(NamedTuple):
@@ -47,7 +48,7 @@ class Linear:
 
 def per_class(columns: Array, classes: int) -> Array:
     """Two classes that exclude each other share one column. It is the second's, and its negative is the first's."""
-    return np.concatenate([-columns, columns], axis=-1) if columns.shape[-1] < classes else columns
+    return columns * _SIGNS if columns.shape[-1] < classes else columns
 
 
 @dataclass(frozen=True)
@@ -63,20 +64,34 @@ class LinearScorer:
             name: slice(start, end) for name, start, end in zip(self.encoders, [0, *ends], ends, strict=False)
         }
 
+    @cached_property
+    def _weights_by_set(self) -> list[Weights]:
+        return [of_features(self.linear.weights, span) for span in self.spans().values()]
+
     def score(self, rows: SparseRows) -> Array:
-        """[rows, classes]. Training, evaluation and prediction all come through here."""
-        weights = self.linear.weights
-        scores = sparse_product(rows, weights) if isinstance(weights, SparseRows) else product(rows, weights)
-        scores += self.linear.bias
+        """[rows, classes], for the feature sets side by side."""
+        assert rows.width == len(self.linear.weights)  # kernels check no bounds
+        return self._scores(len(rows), [(rows, self.linear.weights)])
+
+    def score_texts(self, texts: Sequence[str]) -> tuple[Array, list[SparseRows]]:
+        """The scores [texts, classes] of texts in NFC, and their rows in each feature set."""
+        parts = [encoder.encode(texts) for encoder in self.encoders.values()]
+        return self._scores(len(texts), zip(parts, self._weights_by_set, strict=True)), parts
+
+    def _scores(self, count: int, products: Iterable[tuple[SparseRows, Weights]]) -> Array:
+        """Training, evaluation and prediction all come through here."""
+        scores = self.linear.bias[None].repeat(count, 0)
+        for rows, weights in products:
+            if isinstance(weights, SparseRows):
+                add_sparse_product(rows.arrays, weights.arrays, scores)
+            else:
+                add_product(rows.indptr, rows.indices, rows.data, weights, scores)
         return per_class(scores, len(self.classes))
 
-    def score_texts(self, texts: Sequence[str]) -> tuple[Array, Array]:
-        """The scores [texts, classes] of texts in NFC, and whether each has a word that the scorer knows."""
-        parts, known = [], np.zeros(len(texts), bool)
-        for encoder in self.encoders.values():
-            parts.append(rows := encoder.transform(encoder.tokenize(encoder.settings, texts)))
-            known |= has_column_below(rows, encoder.words)
-        return self.score(join(parts)), known
+    def knows_a_word(self, parts: list[SparseRows]) -> Array:
+        """For each text, from its rows in each feature set."""
+        pairs = zip(parts, self.encoders.values(), strict=True)
+        return np.any([has_column_below(rows, encoder.words) for rows, encoder in pairs], 0)
 
     def of_class(self, number: int) -> tuple[Array, Array]:
         """The features that have a weight for that class, and those weights."""

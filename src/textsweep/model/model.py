@@ -100,8 +100,8 @@ class Model(Contents):
         return map_ordered(self._score_block, self.blocks(texts))
 
     def _score_block(self, texts: Sequence[str]) -> Scored:
-        values, known = self.scorer.score_texts(texts)
-        doubts = np.full(len(texts), "", object)
+        values, parts = self.scorer.score_texts(texts)
+        doubts, known = np.full(len(texts), "", object), self.scorer.knows_a_word(parts)
         if not known.all():
             doubts[~known] = "no known word"
         if not all(texts):
@@ -121,10 +121,13 @@ class Model(Contents):
         return as_texts(joined_columns(given, self.provenance.reading.text) if is_frame else given)
 
     def scores(self, texts: Iterable[str]) -> Scores:
-        blocks = [block.scores for block in self.scored(self._texts(texts))] or [
-            self._score_block([""]).scores[:0]
-        ]
-        return blocks[0] if len(blocks) == 1 else Scores.concatenate(blocks)
+        own = self._texts(texts)
+        if len(own) > 1:
+            return Scores.concatenate(map_ordered(self._scores, self.blocks(own)))
+        return self._scores(own) if own else self._scores([""])[:0]
+
+    def _scores(self, texts: Sequence[str]) -> Scores:
+        return self._with_rejection(self.scorer.score_texts(texts)[0], texts, self.shortlist)
 
 
 def load(path: str | Path) -> Model:

@@ -37,7 +37,7 @@ def _by_feature(encoder: Encoder, weights: Array, text: str) -> Iterator[Share]:
         names.setdefault(column, name)
         if end > start:
             spans[column].append((start, end))
-    row = encoder.transform(encoder.tokenize(encoder.settings, [text]))
+    row = encoder.encode([text])
     for column, share in zip(row.indices.tolist(), (row.data * weights[row.indices]).tolist(), strict=True):
         yield Share(names[column], share, spans[column])
 
@@ -48,7 +48,7 @@ def _by_leaving_out(encoder: Encoder, weights: Array, text: str, most_words: int
     step = max(1, -(-len(words) // _MOST_PIECES))
     pieces = [(words[at][0], words[at : at + step][-1][1]) for at in range(0, len(words), step)]
     variants = [text, *(text[:start] + text[end:] for start, end in pieces)]
-    rows = encoder.transform(encoder.tokenize(encoder.settings, variants))
+    rows = encoder.encode(variants)
     whole, *without = product(rows, np.ascontiguousarray(weights[:, None]))[:, 0].tolist()
     for (start, end), score in zip(pieces, without, strict=True):
         yield Share(" ".join(text[start:end].lower().split()), whole - score, [(start, end)])

@@ -85,7 +85,8 @@ class SoftmaxHead:
 
     def _names(self, scores: Scores, positions: Array) -> Array:
         names = self.classes.array[scores.number_at(positions)]
-        names[positions == _ABSTAIN] = None
+        if self.threshold:
+            names[positions == _ABSTAIN] = None
         return names
 
     def labels(self, scores: Scores) -> Array:

@@ -4,11 +4,12 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
+from textsweep.compute.parallel import processor_count
 from textsweep.files.folder import Folder
 from textsweep.learners.memory import IDLE_MB, needed_mb, read_shapes
 from textsweep.learners.work import Size, left_out
 from textsweep.project.plan import Plan
-from textsweep.settings.features import Bow, Embedding
+from textsweep.settings.features import Embedding
 
 _BYTES_PER_THREAD = 2 * 10**6
 _MOST_THREADS = 4
@@ -28,17 +29,31 @@ def _text_bytes(plan: Plan) -> int:
     return _size([f"{plan.folder}/corpus/texts.txt"])
 
 
-def threads(plan: Plan, features: str | None = None) -> int:
-    """A small job is mostly imports, which one thread does as fast as four."""
-    settings = plan.dataset.features.get(features or "")
-    if isinstance(settings, Bow | Embedding):
-        return 1 if isinstance(settings, Bow) else _MOST_THREADS
-    return min(_MOST_THREADS, 1 + _text_bytes(plan) // _BYTES_PER_THREAD)
+def threads(plan: Plan, cores: int | None, features: str | None = None) -> int:
+    """For one of the many jobs that can run at once. `cores` are Snakemake's, and None on a cluster.
+
+    Most of such a job is one thread's work, so each processor gets a job. More would only delay the longest.
+    """
+    if isinstance(plan.dataset.features.get(features or ""), Embedding):
+        return _MOST_THREADS
+    return _worthwhile_threads(plan, cores // processor_count() if cores else _MOST_THREADS)
 
 
-def training_threads(plan: Plan, *names: str) -> int:
-    """For the named sweeps, or else for whichever wins."""
-    return _MOST_THREADS if _tunes(plan, names) else threads(plan)
+def sweep_threads(plan: Plan, cores: int | None, name: str) -> int:
+    return _MOST_THREADS if _tunes(plan, [name]) else threads(plan, cores)
+
+
+def winner_threads(plan: Plan, cores: int | None) -> int:
+    """The refit and the study run side by side, with little else."""
+    return (
+        _MOST_THREADS
+        if _tunes(plan, [])
+        else _worthwhile_threads(plan, cores // 2 if cores else _MOST_THREADS)
+    )
+
+
+def _worthwhile_threads(plan: Plan, most: int) -> int:
+    return max(1, min(most, _MOST_THREADS, 1 + _text_bytes(plan) // _BYTES_PER_THREAD))
 
 
 def _tunes(plan: Plan, names: Iterable[str]) -> bool:

@@ -1,7 +1,5 @@
 """Tells copies and near copies of a text by a 64-bit hash. Saved models hold these hashes."""
 
-import re
-import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from hashlib import blake2b
@@ -9,32 +7,13 @@ from typing import Self
 
 import numpy as np
 
+from textsweep.compute.parallel import map_ordered, text_blocks
 from textsweep.compute.sparse import Array
-
-_LINK = re.compile(r"(?:https?://|ftp://|www\.)\S*|(?<!\S)[^\s@]+@\S+")
-
-
-class _Wording(dict[int, int | None]):
-    """A table for `str.translate` that keeps letters, their marks and emoji, and drops all else."""
-
-    def __missing__(self, code: int) -> int | None:
-        category = unicodedata.category(chr(code))
-        self[code] = code if category[0] in "LM" or category == "So" else None
-        return self[code]
-
-
-_WORDING = _Wording()
 
 
 def hashes(strings: Iterable[str]) -> Array:
     digests = [blake2b(string.encode(errors="replace"), digest_size=8).digest() for string in strings]
     return np.frombuffer(b"".join(digests), ">u8").astype(np.uint64)
-
-
-def _template(folded: str) -> str:
-    """A text without its links, numbers, punctuation and spacing. One that has nothing else is its own template."""
-    has_link = "://" in folded or "www." in folded or "@" in folded
-    return (_LINK.sub("", folded) if has_link else folded).translate(_WORDING) or folded
 
 
 @dataclass(frozen=True)
@@ -46,8 +25,9 @@ class Identities:
 
     @classmethod
     def of(cls, texts: Iterable[str]) -> Self:
-        folded = [" ".join(text.casefold().split()) for text in texts]
-        return cls(hashes(folded), hashes(map(_template, folded)))
+        from textsweep.reading.wording import text_hashes  # brings Numba, which `textsweep init` does without
+
+        return cls(*np.hstack([np.empty((2, 0), np.uint64), *map_ordered(text_hashes, text_blocks(texts))]))
 
     @classmethod
     def concatenate(cls, blocks: list["Identities"]) -> Self:

@@ -10,7 +10,7 @@ import numpy as np
 
 from textsweep.compute.parallel import Replay, map_ordered, text_blocks
 from textsweep.compute.simd import join
-from textsweep.compute.sparse import Array, SparseRows, Spool
+from textsweep.compute.sparse import Array, SparseRows, Spool, Stacked
 from textsweep.errors import InputError
 from textsweep.features.encoder import Encoder, Tokens, encoder_class
 from textsweep.features.folder import FeatureFolder
@@ -87,9 +87,7 @@ class Corpus:
         sets = {}
         for name, settings in features.items():
             own = FeatureFolder(results.subfolder(f"features/{tokens_of(name)}"), split, settings)
-            cached = Tokenized(
-                settings, list(map(own.tokens, PARTS)), cache(own.encoder), list(map(own.matrix, PARTS))
-            )
+            cached = Tokenized(settings, list(map(own.tokens, PARTS)), cache(own.encoder), own.matrices())
             sets[name] = cached if name == tokens_of(name) else cached.varied(settings)
         return cls(
             sets,
@@ -168,7 +166,7 @@ class FittedFeatures:
     fit: Array
     encoders: dict[str, Encoder] = field(default_factory=dict)
     _cached: set[str] = field(default_factory=set)  # the sets whose matrices are on disk already
-    _spools: dict[tuple[str, bytes], Spool] = field(default_factory=dict)
+    _kept: dict[tuple[tuple[str, ...], bytes], Spool | Stacked] = field(default_factory=dict)
     _sources: dict[str, str] = field(default_factory=dict)  # the set whose tokens an added encoder reads
 
     def add(self, name: str, encoder: Encoder, like: str) -> None:
@@ -182,7 +180,7 @@ class FittedFeatures:
                 own.is_pretrained or np.array_equal(self.fit, self.corpus.part == Part.TRAIN)
             ):
                 self.encoders[name] = own.encoder()
-                self._cached.add(name)
+                self._cached.update([name] if own.matrices else [])
             else:
                 self.encoders[name] = encoder_class(own.settings).fit(own.settings, self.tokens(name))
         return self.encoders[name]
@@ -190,15 +188,19 @@ class FittedFeatures:
     def tokens(self, name: str) -> Iterable[Tokens]:
         return self.corpus.select(self.corpus.sets[name].tokens, self.fit)
 
-    def blocks(self, names: Iterable[str], rows: Array) -> Iterable[SparseRows]:
-        """The chosen rows, with the named feature sets side by side."""
-        streams = [self._matrix(name, rows) for name in names]
-        return Replay(lambda: map(join, zip(*streams, strict=True)))
+    def blocks(self, names: Iterable[str], rows: Array, in_memory: bool = False) -> Iterable[SparseRows]:
+        """The chosen rows, with the named feature sets side by side. They are kept for the next call."""
+        key = tuple(names), np.packbits(rows).tobytes()
+        if key not in self._kept:
+            self._kept[key] = (Stacked if in_memory else Spool)(self.stream(key[0], rows))
+        return self._kept[key]
+
+    def stream(self, names: Iterable[str], rows: Array) -> Iterator[SparseRows]:
+        """Likewise, for one pass."""
+        return map(join, zip(*(self._matrix(name, rows) for name in names), strict=True))
 
     def _matrix(self, name: str, rows: Array) -> Iterable[SparseRows]:
         encoder, own = self.encoder(name), self.corpus.sets[self._sources.get(name, name)]
         if name in self._cached:
             return self.corpus.select(own.matrices, rows)
-        if (key := (name, np.packbits(rows).tobytes())) not in self._spools:
-            self._spools[key] = Spool(map_ordered(encoder.transform, self.corpus.select(own.tokens, rows)))
-        return self._spools[key]
+        return map_ordered(encoder.transform, self.corpus.select(own.tokens, rows))

@@ -51,7 +51,7 @@ def _fit_on(
     begun = _carry_over(features, sweep, start, classes, loss.columns) if start else None
     encoders = {name: features.encoder(name) for name in sweep.features}
     problem = Problem(
-        blocks=features.blocks(sweep.features, features.fit),
+        blocks=features.blocks(sweep.features, features.fit, in_memory=not sweep.method.streams),
         loss=loss,
         width=sum(encoder.width for encoder in encoders.values()),
         seed=corpus.seed,
@@ -71,7 +71,7 @@ def _fit_on(
 
 
 def _encode(encoders: dict[str, Encoder], texts: Sequence[str]) -> SparseRows:
-    return join([own.transform(own.tokenize(own.settings, texts)) for own in encoders.values()])
+    return join([own.encode(texts) for own in encoders.values()])
 
 
 def score_rows(scorer: LinearScorer, features: FittedFeatures, rows: Array) -> Scores:
