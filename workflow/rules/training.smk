@@ -1,5 +1,5 @@
 SWEEP_FILES = ["model.npz", "metrics.json", "scores.tsv", "weights.tsv", *each_part("{part}.confusion.tsv")]
-SWEEP_FILES += ["weights.json", "points.json", "best.npz", "surest.npz"]
+SWEEP_FILES += ["weights.json", "points.json", "best.npz", "surest.npz", "model.seen.npz"]
 BASELINE_FILES = [*SWEEP_FILES, *each_part("{part}.predictions.tsv"), "refitted.json"]
 
 
@@ -49,6 +49,7 @@ rule select_winner:
     input:
         split_files(),
         for_each_sweep(sweep_files),
+        for_each_sweep(lambda own, name: training_files(own, name) if own.dataset.max_model_mb else []),
     output:
         "results/{dataset}/leaderboard.tsv",
         multiext("results/{dataset}/selected/", "leaderboard.json", "spared.json", "winner.npz"),
@@ -56,7 +57,7 @@ rule select_winner:
         "results/{dataset}/logs/select.log",
     localrule: True
     resources:
-        mem_mb=lambda wildcards: needs.streaming_mb(plan(wildcards)),
+        mem_mb=lambda wildcards: needs.selection_mb(plan(wildcards)),
     params:
         order=order("select_winner"),
     message:
@@ -73,7 +74,7 @@ rule refit_winner:
         rules.select_winner.output,
         for_each_sweep(training_files),
     output:
-        multiext("results/{dataset}/", "model.npz", "metrics.json"),
+        multiext("results/{dataset}/", "model.npz", "model.seen.npz", "requirements.txt", "metrics.json"),
         multiext("results/{dataset}/selected/", "weights.tsv", "weights.json", "refitted.npz", "aims.json"),
         each_part("results/{dataset}/selected/{part}.confusion.tsv"),
         each_part("results/{dataset}/selected/{part}.predictions.tsv"),

@@ -16,5 +16,8 @@ def main(
     judging: Judging,
     target: OperatingPoint | None,
     reading: Reading,
+    max_model_mb: float | None,
 ) -> None:
-    refit_winner(results, Winner.open(results, features, sweeps, seed), judging, target, reading)
+    refit_winner(
+        results, Winner.open(results, features, sweeps, seed), judging, target, reading, max_model_mb
+    )

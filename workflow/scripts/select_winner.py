@@ -7,6 +7,12 @@ from textsweep.training.leaderboard import select_winner
 
 
 def main(
-    results: Folder, sweeps: dict[str, Sweep], features: dict[str, FeatureSet], select_by: str, blend: bool
+    results: Folder,
+    sweeps: dict[str, Sweep],
+    features: dict[str, FeatureSet],
+    select_by: str,
+    blend: bool,
+    max_model_mb: float | None,
+    seed: int,
 ) -> None:
-    select_winner(results, sweeps, features, select_by, blend)
+    select_winner(results, sweeps, features, select_by, blend, max_model_mb, seed)

@@ -1,11 +1,9 @@
 """Splits the texts into stems, for a `bow` set."""
 
-from textsweep.compute.startup import do_without
 from textsweep.features.folder import FeatureFolder
 from textsweep.files.folder import Folder
 from textsweep.settings.features import FeatureSet
 
 
 def main(results: Folder, name: str, settings: FeatureSet) -> None:
-    do_without("torch", "sklearn", "scipy")
     FeatureFolder.open(results, name, settings).write_stems()

@@ -5,15 +5,13 @@ import sys
 from importlib import import_module
 
 from textsweep.cli.parser import parser
-from textsweep.compute.startup import do_without, own_process
+from textsweep.compute.startup import own_process
 from textsweep.errors import InputError
 
 
 def main() -> int:
     arguments = parser().parse_args()
     own_process()
-    if arguments.command != "init":
-        do_without("torch", "sklearn", "scipy")
     sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
     try:
         code = import_module(f"textsweep.cli.{arguments.command}").run(arguments)

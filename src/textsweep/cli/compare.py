@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from textsweep.cli.remarks import known_texts
 from textsweep.cli.source import reading_for, source
 from textsweep.errors import InputError
 from textsweep.evaluation.comparison import Comparison
@@ -27,8 +28,8 @@ def run(arguments: Namespace) -> None:
         for own in models
     ]
     unseen = [
-        own.numbers[~model.seen.has_near_copy(own.identities)]
-        for model, own in zip(models, scored, strict=True)
+        own.numbers[~known_texts(path, model).has_near_copy(own.identities)]
+        for path, model, own in zip([arguments.old, arguments.new], models, scored, strict=True)
     ]
     old_rows, new_rows = (np.isin(own.numbers, np.intersect1d(unseen[0], unseen[1])) for own in scored)
     if not new_rows.any():

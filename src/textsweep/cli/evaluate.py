@@ -1,9 +1,9 @@
 """A model's metrics on new labelled data."""
 
-import sys
 from argparse import Namespace
 from dataclasses import asdict
 
+from textsweep.cli.remarks import known_texts, say
 from textsweep.cli.source import reading_for, source
 from textsweep.errors import InputError
 from textsweep.evaluation.copies import apart_from_copies
@@ -22,29 +22,26 @@ def run(arguments: Namespace) -> None:
     model = load(arguments.model)
     reading = reading_for(model.provenance.reading, arguments)
     outcome, _, identities, accounting = score_labelled_source(model, source(arguments), reading)
-    units, is_copy = identities.template, model.seen.has_near_copy(identities)
-    seen = int(model.seen.has_copy(identities).sum())
+    learned = known_texts(arguments.model, model)
+    units, is_copy = identities.template, learned.has_near_copy(identities)
+    seen = int(learned.has_copy(identities).sum())
     metrics = {
         **outcome.figures(arguments.beta, units),
         "majority": task_named(model.head.task).majority(outcome.targets, outcome.targets),
         "accounting": asdict(accounting),
-        "rows_seen_in_training": seen,
-        "close_copies": apart_from_copies(outcome, units, is_copy),
+        "rows_seen_in_training": seen if model.seen else None,
+        "close_copies": apart_from_copies(outcome, units, is_copy) if model.seen else None,
     }
     if seen:
-        _say(f"the model was trained on {seen:,} of these {len(outcome):,} texts, which flatters it.")
+        say(f"the model was trained on {seen:,} of these {len(outcome):,} texts, which flatters it.")
     if model.rejection:
         metrics["none_label"] = rejection_figures(outcome, model.rejection.label)
     if threshold := model.head.threshold:
         metrics["operating_point"] = at_threshold(outcome, threshold)
         if threshold.promise and not is_copy.all():
             metrics["promise"] = check = check_promise(outcome[~is_copy], threshold, units[~is_copy])
-            _say(_verdict(check))
+            say(_verdict(check))
     print(as_json(metrics))
-
-
-def _say(message: str) -> None:
-    print(f"textsweep: {message}", file=sys.stderr)
 
 
 def _verdict(check: PromiseCheck) -> str:

@@ -1,5 +1,7 @@
 """Exact, short forms of arrays, which also compress well."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from textsweep.compute.sparse import Array
@@ -30,4 +32,28 @@ def unpack_rising(planes: Array, end: int) -> Array:
     values = np.cumsum(unpack_whole(planes) + 1) - 1
     if len(values) and values[-1] >= end:
         raise ValueError("packed numbers")
-    return values.astype(np.int32)
+    return values
+
+
+def pack_signed(values: Array) -> Array:
+    """0, -1, 1, -2 and so on become 0, 1, 2, 3."""
+    return pack_whole(np.where(values < 0, -2 * values - 1, 2 * values))
+
+
+def unpack_signed(planes: Array) -> Array:
+    values = unpack_whole(planes)
+    return values >> 1 ^ -(values & 1)
+
+
+def pack_repeating(name: str, values: Array) -> dict[str, Array]:
+    """Numbers of which few are distinct: those, the commonest first, and each number's place among them."""
+    distinct, counts = np.unique(values, return_counts=True)
+    order = np.argsort(-counts, kind="stable")
+    places = np.argsort(order)[np.searchsorted(distinct, values)]
+    return {name: distinct[order], f"{name}.places": pack_whole(places)}
+
+
+def unpack_repeating(arrays: Mapping[str, Array], name: str) -> Array:
+    """Without places, the array holds the numbers themselves."""
+    values = arrays[name].astype(np.float32)
+    return values[unpack_whole(arrays[f"{name}.places"])] if f"{name}.places" in arrays else values

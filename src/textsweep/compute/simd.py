@@ -106,6 +106,21 @@ scatter = _any_width(_scatter_step)  # matrix += outer(row, vector)
 descend = _any_width(_adagrad_step)
 
 
+def _prefetch(_: Any, array: Any, at: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        data = context.make_array(signature.args[0])(context, builder, values[0]).data
+        address, flag = builder.bitcast(builder.gep(data, [values[1]]), cgutils.voidptr_t), ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [address.type, flag, flag, flag])
+        hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(hint, [address, flag(0), flag(3), flag(1)])  # to read, into every cache, as data
+
+    return types.void(array, types.intp), emit
+
+
+# Asks for an element of a C-ordered array, by its flat index, ahead of its use. Any index is safe.
+prefetch: Any = intrinsic(_prefetch)
+
+
 @kernel
 def add_product(indptr: Array, indices: Array, data: Array, matrix: Array, out: Array) -> None:
     """`out += rows @ matrix`. It checks no bounds."""

@@ -15,6 +15,7 @@ from textsweep.files.atomic import writing
 
 Array = NDArray[Any]
 
+_FIRST_ENTRIES = 2**20  # from this size on, NumPy asks for huge pages
 _SPOOL_ENTRIES = 16_000_000  # 128 MB
 
 
@@ -52,9 +53,13 @@ class SparseRows:
             np.zeros(self.width),
         )
 
+    @property
+    def row_of_entry(self) -> Array:
+        return np.repeat(np.arange(len(self)), np.diff(self.indptr))
+
     def to_dense(self) -> Array:
         dense = np.zeros((len(self), self.width), np.float32)
-        dense[np.repeat(np.arange(len(self)), np.diff(self.indptr)), self.indices] = self.data
+        dense[self.row_of_entry, self.indices] = self.data
         return dense
 
     def between(self, start: int, stop: int) -> "SparseRows":
@@ -93,23 +98,25 @@ def entries_of(indptr: Array, rows: Array | slice) -> tuple[Array, Array]:
 
 def stack(blocks: Iterable[SparseRows]) -> SparseRows:
     """Stacks blocks of rows into one matrix."""
-    if isinstance(blocks, Stacked):
-        return blocks.rows
-    parts = list(blocks)
-    return SparseRows(
-        offsets(np.concatenate([np.diff(part.indptr) for part in parts])),
-        np.concatenate([part.indices for part in parts]),
-        np.concatenate([part.data for part in parts]),
-        parts[0].width,
-    )
+    return (blocks if isinstance(blocks, Stacked) else Stacked(blocks)).rows
 
 
 class Stacked:
     """Blocks that lie in memory as one matrix."""
 
     def __init__(self, blocks: Iterable[SparseRows]) -> None:
-        parts = list(blocks)
-        self.rows, self._bounds = stack(parts), offsets(np.array(list(map(len, parts)))).tolist()
+        # The arrays grow in place, so that the blocks need not all be held beside them.
+        indices, data = np.empty(_FIRST_ENTRIES, np.int32), np.empty(_FIRST_ENTRIES, np.float32)
+        lengths, filled = [], 0
+        for block in blocks:
+            end = filled + len(block.data)
+            for whole, part in (indices, block.indices), (data, block.data):
+                whole.resize(max(end, _FIRST_ENTRIES), refcheck=False)
+                whole[filled:end] = part
+            lengths.append(np.diff(block.indptr))
+            filled = end
+        self.rows = SparseRows(offsets(np.concatenate(lengths)), indices[:filled], data[:filled], block.width)
+        self._bounds = offsets(np.array(list(map(len, lengths)))).tolist()
 
     def __iter__(self) -> Iterator[SparseRows]:
         return (self.rows.between(start, stop) for start, stop in pairwise(self._bounds))

@@ -3,10 +3,16 @@
 import gc
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+_is_own = False
 
 
 def own_process() -> None:
     """Call before NumPy is imported."""
+    global _is_own
+    _is_own = True
     # More BLAS threads slow sparse work down, and would make sums depend on the number of cores.
     for library in "OMP", "OPENBLAS", "MKL", "RAYON":
         os.environ[f"{library}_NUM_THREADS"] = "1"
@@ -15,7 +21,17 @@ def own_process() -> None:
     gc.set_threshold(100_000, 50, 100)  # imports and rows make many objects, and hardly a cycle
 
 
-def do_without(*libraries: str) -> None:
-    """Makes them look absent. spaCy and NLTK would spend seconds on importing what they do not need here."""
-    for name in libraries:
-        sys.modules.setdefault(name, None)  # type: ignore[arg-type]
+@contextmanager
+def doing_without(*libraries: str) -> Iterator[None]:
+    """In textsweep's own processes, their import fails for the while, as if they were not installed."""
+
+    class Refusal:
+        def find_spec(self, name: str, *_: object, **__: object) -> None:
+            if _is_own and name in libraries:
+                raise ModuleNotFoundError(f"No module named {name!r}", name=name)
+
+    sys.meta_path.insert(0, refusal := Refusal())
+    try:
+        yield
+    finally:
+        sys.meta_path.remove(refusal)

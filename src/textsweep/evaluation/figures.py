@@ -94,6 +94,11 @@ class NoneFigures(TypedDict):
     test: RejectionFigures
 
 
+class Size(TypedDict):
+    megabytes: float
+    held_out_cost: float | None  # in the headline figure, where `max_model_mb` made the rounding coarser
+
+
 class ModelMetrics(TypedDict):
     """Of a sweep's best point, or of the winner."""
 
@@ -117,5 +122,6 @@ class Metrics(ModelMetrics):
     baseline: Summary | None
     close_copies: CloseCopies
     other_split: OtherSplit | None
+    size: Size
     operating_point: NotRequired[OperatingFigures]
     none_label: NotRequired[NoneFigures]

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import count, repeat
+from itertools import compress, count, repeat
 from typing import Self
 
 import numpy as np
@@ -67,6 +67,12 @@ class Encoder:
 
     def extended(self, blocks: Iterable[Array]) -> tuple[Self, Array]:
         return self, np.arange(self.width)
+
+    def restricted(self, is_kept: Array) -> Self:
+        words, pairs = is_kept[: self.words], is_kept[self.words :]
+        return type(self)(
+            self.settings, list(compress(self.vocabulary, words)), list(compress(self.bigrams, pairs))
+        )
 
     def _number(self, stems: list[str]) -> Array:
         return np.fromiter(map(self._numbers.get, stems, repeat(len(self._numbers))), np.int64, len(stems))

@@ -41,6 +41,9 @@ class Encoder:
     def extended(self, blocks: Iterable[Array]) -> tuple[Self, Array]:
         return self, np.arange(self.width)
 
+    def restricted(self, is_kept: Array) -> Self:
+        return self
+
     def transform(self, tokens: Array) -> SparseRows:
         return SparseRows.from_dense(
             self.transformer.embed(tokens.tolist()) * np.float32(self.settings.weight)

@@ -45,6 +45,9 @@ class Encoder(Protocol):
     def extended(self, blocks: Iterable[Tokens]) -> tuple[Self, Array]:
         """With room for new rows' features, where old columns keep their meaning; and the old columns' places."""
 
+    def restricted(self, is_kept: Array) -> Self:
+        """With only these columns. A kind that cannot drop any keeps all."""
+
     def transform(self, tokens: Tokens) -> SparseRows: ...
 
     def encode(self, texts: Sequence[str]) -> SparseRows:

@@ -16,7 +16,8 @@ from textsweep.compute.sparse import BlockFile
 from textsweep.features import bow
 from textsweep.features.encoder import Encoder, Tokens, encoder_class, pack_encoder, unpack_encoder
 from textsweep.features.svmlight import svmlight_lines
-from textsweep.files.atomic import read_lines, write_arrays, write_json, write_lines
+from textsweep.files.archive import write_archive
+from textsweep.files.atomic import read_lines, write_json, write_lines, writing
 from textsweep.files.folder import Folder
 from textsweep.settings.data import PARTS
 from textsweep.settings.features import Bow, Embedding, FeatureSet
@@ -72,7 +73,8 @@ class FeatureFolder:
 
     def write_encoder(self) -> Encoder:
         encoder = encoder_class(self.settings).fit(self.settings, self.tokens("train"))
-        write_arrays(self.folder / "encoder.npz", pack_encoder(encoder))
+        with writing(self.folder / "encoder.npz", "wb") as file:
+            write_archive(file, pack_encoder(encoder))
         if isinstance(encoder, bow.Encoder):
             write_lines(self.folder / "vocab.txt", encoder.vocabulary)
             write_lines(self.folder / "bigrams.txt", encoder.bigrams)

@@ -8,6 +8,7 @@ import numpy as np
 
 from textsweep.compute.code_points import has_new, joined_code_points
 from textsweep.compute.compiler import kernel
+from textsweep.compute.packing import pack_repeating, pack_rising, unpack_repeating, unpack_rising
 from textsweep.compute.sparse import Array, SparseRows
 from textsweep.features import hashing
 from textsweep.features.encoder import Occurrence, pack_text, unpack_text
@@ -92,6 +93,10 @@ class Encoder:
         index = SlotIndex(_recipe(self.settings).space, [old, new])
         return type(self)(self.settings, index, None), index.columns(old)
 
+    def restricted(self, is_kept: Array) -> Self:
+        index = SlotIndex(_recipe(self.settings).space, [self._index.slots()[is_kept]])
+        return type(self)(self.settings, index, None if self._idf is None else self._idf[is_kept])
+
     def transform(self, tokens: SparseRows) -> SparseRows:
         rows = self._index.renumber(tokens)
         if self._idf is not None:
@@ -133,13 +138,21 @@ class Encoder:
         return {column: names.get(column, f"‹column {column}›") for column in columns.tolist()}
 
     def arrays(self) -> dict[str, Array]:
-        weighting = {} if self._idf is None else {"idf": self._idf}
-        return {"hash": pack_text(hashing.HASH_NAME), "slots": self._index.slots(), **weighting}
+        weighting = {} if self._idf is None else pack_repeating("idf", self._idf)
+        return {
+            "hash": pack_text(hashing.HASH_NAME),
+            "slot_gaps": pack_rising(self._index.slots()),
+            **weighting,
+        }
 
     @classmethod
     def restore(cls, settings: Hashed | Ngrams, arrays: Mapping[str, Array]) -> Self:
-        recipe, slots = _recipe(settings), np.ascontiguousarray(arrays["slots"], np.int32)
-        idf = None if isinstance(settings, Hashed) else np.ascontiguousarray(arrays["idf"], np.float32)
+        recipe = _recipe(settings)
+        slots = arrays["slots"] if "slots" in arrays else unpack_rising(arrays["slot_gaps"], recipe.space)
+        slots, idf = (
+            slots.astype(np.int32),
+            None if isinstance(settings, Hashed) else unpack_repeating(arrays, "idf"),
+        )
         # Kernels check no bounds, so nothing from a file reaches them unchecked.
         if unpack_text(arrays["hash"]) != hashing.HASH_NAME or not recipe.is_sound():
             raise ValueError("hash")

@@ -9,11 +9,16 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 import regex
-import spacy
-from nltk.stem.snowball import SnowballStemmer
 
 from textsweep.compute.parallel import batched
+from textsweep.compute.startup import doing_without
 from textsweep.features.characters import STANDS_ALONE
+
+with doing_without(
+    "torch", "sklearn", "scipy"
+):  # these two would spend seconds on them, for nothing that is used here
+    import spacy
+    from nltk.stem.snowball import SnowballStemmer
 
 _SNOWBALL = {
     "ar": "arabic", "da": "danish", "de": "german", "en": "english", "es": "spanish", "fi": "finnish",

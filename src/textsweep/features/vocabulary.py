@@ -40,4 +40,4 @@ class Vocabulary:
 
     @classmethod
     def unpack(cls, packed: Array) -> Self:
-        return cls([unpack_rising(packed, _WORDS.space)])
+        return cls([unpack_rising(packed, _WORDS.space).astype(np.int32)])

@@ -7,7 +7,7 @@ a feature's weight for 16 problems costs what reading it for one does.
 import numpy as np
 
 from textsweep.compute.compiler import kernel
-from textsweep.compute.simd import gather, product, scatter
+from textsweep.compute.simd import gather, prefetch, product, scatter
 from textsweep.compute.sparse import Array, SparseRows
 
 LANES = 16
@@ -15,6 +15,10 @@ LANES = 16
 INTERCEPT_SCALING = 0.25
 BIAS_SQUARED = np.float32(INTERCEPT_SCALING**2)
 _MAX_EPOCHS = 1000
+_SETTLED = 0.2  # of the tolerance: such a row moves no weight
+# Shares of the rows that may be beyond the tolerance, for each unit of it: at the end, and before the first check of
+# the far rows. The last few of many rows would take most of the time, and change no answer.
+_STRAYS, _EARLY_STRAYS = 0.025, 0.15
 FAR = -1
 
 
@@ -29,7 +33,15 @@ def visit_rows(rows: tuple, order: Array, problem: tuple, state: tuple, unrest: 
     alpha, weights, bias, stretched = state
     lanes = len(bias)
     score, step = np.empty(lanes, np.float32), np.empty(lanes, np.float32)
-    for i in order:
+    for turn, i in enumerate(order):
+        # In a random order, each row would wait for the memory.
+        following = order[min(turn + 1, len(order) - 1)]
+        prefetch(indptr, order[min(turn + 2, len(order) - 1)])
+        for by_lane in sign, ridge, curvature, alpha:
+            prefetch(by_lane, following * lanes)
+        for at in range(indptr[following], min(indptr[following + 1], indptr[following] + 256), 16):
+            prefetch(indices, at)
+            prefetch(data, at)
         start, stop = indptr[i], indptr[i + 1]
         for lane in range(lanes):
             score[lane] = bias[lane]
@@ -41,15 +53,19 @@ def visit_rows(rows: tuple, order: Array, problem: tuple, state: tuple, unrest: 
             new = max(old - gradient / curvature[i, lane], np.float32(0))
             worst = max(worst, (abs(gradient) if old > 0 else -gradient) / tolerance[lane])
             near |= (gradient < np.float32(0.1)) | (old > 0)
-            alpha[i, lane], step[lane] = new, (new - old) * sign[i, lane]
-            bias[lane] += step[lane] * BIAS_SQUARED
+            step[lane] = new
         unrest[i] = worst if near else FAR
-        if worst > 0 and len(stretch):
+        if worst <= _SETTLED:
+            continue
+        for lane in range(lanes):
+            alpha[i, lane], step[lane] = step[lane], (step[lane] - alpha[i, lane]) * sign[i, lane]
+            bias[lane] += step[lane] * BIAS_SQUARED
+        if len(stretch):
             columns, values = indices[start:stop], data[start:stop]
             for at in range(len(values)):
                 stretched[at] = values[at] * stretch[np.uint32(columns[at])]
             scatter(columns, stretched, 0, stop - start, weights, step)
-        elif worst > 0:
+        else:
             scatter(indices, data, start, stop, weights, step)
 
 
@@ -110,13 +126,15 @@ def solve(
     def visit(chosen: Array) -> None:
         visit_rows(rows.arrays, random.permutation(chosen), problem, state, unrest)
 
+    strays, allowed = (int(share * min(tolerance.min(), 1) * len(rows)) for share in (_STRAYS, _EARLY_STRAYS))
     for _ in range(_MAX_EPOCHS):
         # Rows far beyond the margin in every lane are left out until the rest has settled, then checked again.
         visit(chosen := np.flatnonzero(unrest != FAR))
-        if unrest.max() <= 1:
-            if len(chosen) == len(rows):
-                return weights[:, :lanes], bias[:lanes], np.ones(lanes, bool)
-            unrest[:] = 0
+        restless = np.count_nonzero(unrest > 1)
+        if restless <= strays and len(chosen) == len(rows):
+            return weights[:, :lanes], bias[:lanes], np.ones(lanes, bool)
+        if restless <= allowed:
+            unrest[:], allowed = 0, strays
             continue
         # A few rows, such as near copies with different labels, need a hundred times the visits of the rest.
         count = max(len(chosen) // 8, 16)

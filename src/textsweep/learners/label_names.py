@@ -18,7 +18,7 @@ def name_priors(problem: Problem, point: Svm) -> SparseRows | None:
         return None
     names, rows = problem.names(), problem.rows
     lengths = np.diff(names.indptr)
-    norms = np.sqrt(np.bincount(np.repeat(np.arange(len(names)), lengths), names.data**2, len(names)))
+    norms = np.sqrt(np.bincount(names.row_of_entry, names.data**2, len(names)))
     usual_norm = np.sqrt(np.einsum("i,i->", rows.data, rows.data, dtype=float) / len(rows)) or 1
     return replace(
         names,

@@ -14,12 +14,14 @@ from textsweep.compute.sparse import Array
 from textsweep.errors import InputError
 from textsweep.features.encoder import pack_text, unpack_text
 from textsweep.features.vocabulary import Vocabulary
-from textsweep.files.atomic import write_arrays
+from textsweep.files.archive import write_archive
+from textsweep.files.atomic import writing
 from textsweep.model.head import Head, Threshold
 from textsweep.model.linear import LinearScorer
 from textsweep.model.profile import Profile
 from textsweep.model.provenance import Provenance
 from textsweep.model.rejection import Rejection
+from textsweep.model.seen_file import read_seen, seen_digest, write_seen
 from textsweep.model.sigmoid_head import FIELDS, SigmoidHead
 from textsweep.model.softmax_head import SoftmaxHead
 from textsweep.reading.classes import Classes
@@ -35,11 +37,9 @@ class Contents:
     scorer: LinearScorer
     head: Head
     provenance: Provenance
-    seen: Seen
+    seen: Seen | None  # None where its file was not beside the model
     shortlist: int | None = None  # how many classes a text's probabilities tell apart, if not all
-    rejection: Rejection | None = (
-        None  # its label is one of the head's classes, and the last if it was not learned
-    )
+    rejection: Rejection | None = None  # its label is the head's last class, unless it was learned
     profile: Profile | None = None  # of the held-out rows
     vocabulary: Vocabulary | None = None  # of the training rows
 
@@ -65,23 +65,29 @@ def restore_head(fields: Any) -> Head:
 
 
 def write_model(model: Contents, path: Path) -> None:
+    if model.seen:
+        write_seen(model.seen, path)
+    with writing(path, "wb") as file:
+        write_archive(file, model_arrays(model))
+
+
+def model_arrays(model: Contents) -> dict[str, Array]:
     header = head_fields(model.head) | {
         "features": list(model.scorer.encoders),
         "shortlist": model.shortlist,
         "learned_classes": len(model.scorer.classes),
         "rejection": model.rejection and {"label": model.rejection.label, "scales": model.rejection.scales},
         "profile": model.profile and asdict(model.profile),
+        "seen": model.seen and seen_digest(model.seen),
         "about": asdict(model.provenance),
     }
     arrays = {
         "format_version": np.array(FORMAT_VERSION),
         "textsweep": pack_text(json.dumps(header, sort_keys=True)),
-        "seen": model.seen.texts,
-        "seen_templates": model.seen.templates,
     }
     vocabularies = {"words": model.vocabulary, "class_words": model.rejection and model.rejection.vocabulary}
     arrays |= {name: own.pack() for name, own in vocabularies.items() if own}
-    write_arrays(path, arrays | model.scorer.arrays())
+    return arrays | model.scorer.arrays()
 
 
 def read_model(path: str | Path) -> Contents:
@@ -119,7 +125,12 @@ def _restore(path: str | Path, arrays: Mapping[str, Array]) -> Contents:
     head = restore_head(header)
     learned = Classes(head.classes[: header.get("learned_classes")])
     scorer = LinearScorer.restore(arrays, header["features"], learned, head.for_classes(learned).columns)
-    seen = Seen(*(np.ravel(arrays.get(name, [])).astype(np.uint64) for name in ("seen", "seen_templates")))
+    if "seen" in header:
+        seen = read_seen(path, header["seen"])
+    else:
+        seen = Seen(
+            *(np.ravel(arrays.get(name, [])).astype(np.uint64) for name in ("seen", "seen_templates"))
+        )
     if (shortlist := header.get("shortlist")) is not None and shortlist not in range(2, len(head.classes)):
         raise ValueError("shortlist")
     rejection = header.get("rejection") and Rejection(

@@ -17,8 +17,10 @@ from textsweep.model.weights import (
     Weights,
     finite_floats,
     of_features,
+    pack_rounded,
     pack_weights,
     scaled_sum,
+    unpack_rounded,
     unpack_weights,
 )
 from textsweep.reading.classes import Classes
@@ -44,6 +46,7 @@ class Linear:
     memory: Weights | None = None  # like the weights: what an online learner needs to go on
     passes: tuple[Pass, ...] = ()
     converged: bool = True  # false where a solver gave up before it met its tolerance
+    steps: Array | None = None  # float32 [features], where each weight is a whole multiple of its feature's
 
 
 def per_class(columns: Array, classes: int) -> Array:
@@ -122,7 +125,11 @@ class LinearScorer:
         return [Share(name, share, sorted(spans[name])) for name, share in shares.items()]
 
     def arrays(self) -> dict[str, Array]:
-        arrays = pack_weights("weights", self.linear.weights) | {"bias": self.linear.bias}
+        weights, steps = self.linear.weights, self.linear.steps
+        arrays = (
+            pack_weights("weights", weights) if steps is None else pack_rounded("weights", weights, steps)
+        )
+        arrays["bias"] = self.linear.bias
         if self.linear.memory is not None:
             arrays |= pack_weights("memory", self.linear.memory)
         for number, encoder in enumerate(self.encoders.values()):
@@ -141,10 +148,13 @@ class LinearScorer:
         if not encoders:
             raise ValueError("features")
         memory = unpack_weights(arrays, "memory", shape) if "memory" in arrays else None
-        linear = Linear(
-            unpack_weights(arrays, "weights", shape), finite_floats(arrays, "bias", (columns,)), memory
+        if "weights" in arrays:
+            weights, steps = unpack_weights(arrays, "weights", shape), None
+        else:
+            weights, steps = unpack_rounded(arrays, "weights", shape)
+        return cls(
+            encoders, classes, Linear(weights, finite_floats(arrays, "bias", (columns,)), memory, steps=steps)
         )
-        return cls(encoders, classes, linear)
 
 
 def fold_into_one(members: Iterable[tuple[float, LinearScorer]]) -> LinearScorer:

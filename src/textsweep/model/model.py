@@ -17,8 +17,10 @@ from textsweep.model.file import Contents, read_model, write_model
 from textsweep.model.head import Head, Threshold
 from textsweep.model.rejection import UNLIKE
 from textsweep.model.scores import Scores, most_rows, widened
+from textsweep.model.seen_file import missing_seen
 from textsweep.model.shares import Share
 from textsweep.model.softmax_head import SoftmaxHead
+from textsweep.reading.identity import Seen
 
 
 class Scored(NamedTuple):
@@ -85,6 +87,7 @@ class Model(Contents):
         return self
 
     def save(self, path: str | Path) -> None:
+        """Writes NAME.npz, and beside it NAME.seen.npz, which need not be shipped."""
         write_model(self, Path(path))
 
     def head_at(self, threshold: float | None) -> Head:
@@ -133,3 +136,10 @@ class Model(Contents):
 def load(path: str | Path) -> Model:
     """Opens a model.npz. It holds no code, and an encoder in it is only arithmetic on its own arrays."""
     return Model(**vars(read_model(path)))
+
+
+def learned_texts(path: str | Path, model: Model) -> Seen:
+    """For the model from that path, where nothing can be judged honestly without them."""
+    if not model.seen:
+        raise InputError(f"{missing_seen(path)}.")
+    return model.seen

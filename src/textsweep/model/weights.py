@@ -4,6 +4,15 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from textsweep import limits
+from textsweep.compute.packing import (
+    pack_repeating,
+    pack_rising,
+    pack_signed,
+    unpack_repeating,
+    unpack_rising,
+    unpack_signed,
+)
 from textsweep.compute.sparse import Array, SparseRows, offsets
 
 Weights = Array | SparseRows  # [features, columns] of float32; sparse where there are many classes
@@ -21,9 +30,7 @@ def scaled_sum(pieces: Sequence[tuple[float, int, Weights]], shape: tuple[int, i
         for scale, first, own in pieces:
             total[first : first + len(own)] += np.float32(scale) * as_dense(own)
         return total
-    features = [
-        np.repeat(np.arange(first, first + len(own)), np.diff(own.indptr)) for _, first, own in sparse
-    ]
+    features = [first + own.row_of_entry for _, first, own in sparse]
     cells = np.concatenate(features) * shape[1] + np.concatenate([own.indices for _, _, own in sparse])
     cells, places = np.unique(cells, return_inverse=True)
     sums = np.bincount(places, np.concatenate([np.float32(scale) * own.data for scale, _, own in sparse]))
@@ -33,6 +40,42 @@ def scaled_sum(pieces: Sequence[tuple[float, int, Weights]], shape: tuple[int, i
 
 def of_features(weights: Weights, span: slice) -> Weights:
     return weights.between(span.start, span.stop) if isinstance(weights, SparseRows) else weights[span]
+
+
+def nonzero_entries(weights: Weights) -> tuple[Array, Array, Array]:
+    """Each one's feature, column and value, in the order of their features and then of their columns."""
+    if isinstance(weights, SparseRows):
+        entries = weights.row_of_entry, weights.indices, weights.data
+        features, columns, values = (own[weights.data != 0] for own in entries)
+        return features, columns, values
+    cells = np.flatnonzero(weights)
+    return *np.divmod(cells, weights.shape[1]), weights.ravel()[cells]
+
+
+def from_entries(features: Array, columns: Array, values: Array, shape: tuple[int, int]) -> Weights:
+    indptr = offsets(np.bincount(features, minlength=shape[0]))
+    weights = SparseRows(indptr, columns.astype(np.int32), values.astype(np.float32), shape[1])
+    return weights if shape[1] > limits.FEW_CLASSES else weights.to_dense()
+
+
+def pack_rounded(name: str, weights: Weights, steps: Array) -> dict[str, Array]:
+    """For weights that are whole multiples of their feature's step."""
+    features, columns, values = nonzero_entries(weights)
+    width = weights.width if isinstance(weights, SparseRows) else weights.shape[1]
+    return pack_repeating(f"{name}.steps", steps) | {
+        f"{name}.cells": pack_rising(features * width + columns),
+        f"{name}.multiples": pack_signed(np.rint(values / steps[features]).astype(np.int64)),
+    }
+
+
+def unpack_rounded(arrays: Mapping[str, Array], name: str, shape: tuple[int, int]) -> tuple[Weights, Array]:
+    """The weights and their steps."""
+    steps, multiples = unpack_repeating(arrays, f"{name}.steps"), unpack_signed(arrays[f"{name}.multiples"])
+    features, columns = np.divmod(unpack_rising(arrays[f"{name}.cells"], shape[0] * shape[1]), shape[1])
+    values = multiples.astype(np.float32) * steps[features]
+    if steps.shape != shape[:1] or values.shape != features.shape or not np.isfinite(values).all():
+        raise ValueError(name)
+    return from_entries(features, columns, values, shape), steps
 
 
 def pack_weights(name: str, weights: Weights) -> dict[str, Array]:

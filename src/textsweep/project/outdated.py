@@ -18,7 +18,15 @@ from textsweep.project.orders import STATE
 _RECEIPTS = STATE / "receipts"
 _RESULTS = (
     *("corpus", "split", "features", "baseline", "sweeps", "selected"),
-    *("model.npz", "metrics.json", "leaderboard.tsv", "report.html", "summary.txt"),
+    *(
+        "model.npz",
+        "model.seen.npz",
+        "requirements.txt",
+        "metrics.json",
+        "leaderboard.tsv",
+        "report.html",
+        "summary.txt",
+    ),
     *("predictions.csv", "predictions.json", "predictions.txt", "submission.csv"),
 )
 

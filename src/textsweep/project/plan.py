@@ -92,7 +92,7 @@ class Plan:
         add("read_source", watched=self.source_paths, sources=self.sources, columns=own.columns)
         add(
             "split_rows",
-            watched=self.starts,
+            watched=[*self.starts, *(str(Path(own).with_suffix(".seen.npz")) for own in self.starts)],
             split=own.split,
             seed=own.seed,
             starts=self.starts,
@@ -121,8 +121,17 @@ class Plan:
             features=own.features,
             select_by=own.judging.select_by,
             blend=own.blend,
+            max_model_mb=own.max_model_mb,
+            seed=own.seed,
         )
-        add("refit_winner", features=own.features, sweeps=own.sweeps, target=own.operating_point, **trained)
+        add(
+            "refit_winner",
+            features=own.features,
+            sweeps=own.sweeps,
+            target=own.operating_point,
+            max_model_mb=own.max_model_mb,
+            **trained,
+        )
         add("study_winner", features=own.features, sweeps=own.sweeps, seed=own.seed)
         for model in BASELINE, SELECTED:
             add("plot_model", model, model=model, names=own.names)

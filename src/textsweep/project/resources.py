@@ -84,3 +84,8 @@ def training_mb(plan: Plan, *names: str) -> int:
     except FileNotFoundError:
         return IDLE_MB
     return max(most if names else most * 3 // 2, streaming_mb(plan)) + _TUNING_MB * _tunes(plan, names)
+
+
+def selection_mb(plan: Plan) -> int:
+    """Under a cap, the leading candidates are fitted again."""
+    return training_mb(plan) if plan.dataset.max_model_mb else streaming_mb(plan)

@@ -12,7 +12,7 @@ from textsweep.errors import InputError
 from textsweep.evaluation.comparison import Comparison
 from textsweep.files.atomic import read_json, write_json, writing
 from textsweep.files.history import keep_in_history, next_run, past_runs
-from textsweep.model.model import load
+from textsweep.model.model import learned_texts, load
 from textsweep.reading.identity import Seen
 from textsweep.report.changes import verdict
 from textsweep.report.names import clipped
@@ -122,8 +122,9 @@ def _compared(old_path: Path, results: Results) -> Comparison:
             "the old one reads other columns. `textsweep compare` can, on a file that has them all."
         )
     tested = split.mask("test")
-    learned = old.seen | Seen().adding(split.identities[~tested])
-    is_spent = np.isin(split.unit, split.unit[old.seen.has_near_copy(split.identities)])
+    seen = learned_texts(old_path, old)
+    learned = seen | Seen().adding(split.identities[~tested])
+    is_spent = np.isin(split.unit, split.unit[seen.has_near_copy(split.identities)])
     is_new = ~(is_spent | learned.has_near_copy(split.identities))[tested]
     if not is_new.any():
         raise InputError("one of them has learned every test row, or a near copy of it.")

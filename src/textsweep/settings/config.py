@@ -47,6 +47,7 @@ class _Shared:
     select_by: Metric | None = None
     beta: Positive | None = None
     blend: bool | None = None
+    max_model_mb: Positive | None = None
     split: dict[str, Any] | None = None
     features: dict[str, Any] | None = None
     baseline: dict[str, Any] | None = None
@@ -226,6 +227,7 @@ def _dataset(raw: Any, shared: dict[str, Any], name: str) -> Dataset:
         sweeps=sweeps,
         judging=Judging(select_by=top.select_by or "auto", beta=top.beta),
         blend=bool(top.blend),
+        max_model_mb=top.max_model_mb,
         effort=effort,
         language=entry.language or "en",
         none_label=entry.none_label,

@@ -183,6 +183,7 @@ class Dataset:
     sweeps: dict[str, Sweep]  # the baseline first
     judging: Judging
     blend: bool
+    max_model_mb: float | None
     effort: Effort
     language: str
     none_label: str | None

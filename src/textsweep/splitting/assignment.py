@@ -129,6 +129,11 @@ def held_out_rows(folds: list[Fold]) -> Array:
     return np.logical_or.reduce([fold.held_out for fold in folds])
 
 
+def in_row_order(folds: list[Fold]) -> Array:
+    """What sorts the held-out rows, where they come fold by fold."""
+    return np.argsort(np.concatenate([np.flatnonzero(fold.held_out) for fold in folds]))
+
+
 def merged_folds(folds: list[Fold], most: int) -> list[Fold]:
     """Fewer folds that hold out the same rows. Each fits on the rows that all of its parts fit on."""
     groups = [[folds[at] for at in own] for own in np.array_split(range(len(folds)), min(most, len(folds)))]

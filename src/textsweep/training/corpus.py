@@ -173,6 +173,11 @@ class FittedFeatures:
         """An encoder that a learner has made, which reads the tokens of the set `like`."""
         self.encoders[name], self._sources[name] = encoder, like
 
+    def with_encoders(self, encoders: dict[str, Encoder]) -> "FittedFeatures":
+        """Where these take the place of its own."""
+        same = {name for name, own in encoders.items() if own is self.encoders[name]}
+        return replace(self, encoders=dict(encoders), _cached=self._cached & same, _kept={})
+
     def encoder(self, name: str) -> Encoder:
         if name not in self.encoders:
             own = self.corpus.sets[name]
@@ -197,6 +202,8 @@ class FittedFeatures:
 
     def stream(self, names: Iterable[str], rows: Array) -> Iterator[SparseRows]:
         """Likewise, for one pass."""
+        if kept := self._kept.get((tuple(names), np.packbits(rows).tobytes())):
+            return iter(kept)
         return map(join, zip(*(self._matrix(name, rows) for name in names), strict=True))
 
     def _matrix(self, name: str, rows: Array) -> Iterable[SparseRows]:

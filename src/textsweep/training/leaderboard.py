@@ -14,7 +14,9 @@ from textsweep.tasks.task import task_named
 from textsweep.training.burdens import Weight, burdens_of, heaviest
 from textsweep.training.model_folder import ModelFolder
 from textsweep.training.ranking import Entry
-from textsweep.training.selection import BLEND, Selector
+from textsweep.training.selection import BLEND, Candidate, Selector
+from textsweep.training.sizing import Trial, ranked_within
+from textsweep.training.winner import recipe_of
 
 
 def read_entries(results: Folder, sweep: str) -> list[Entry]:
@@ -22,7 +24,13 @@ def read_entries(results: Folder, sweep: str) -> list[Entry]:
 
 
 def select_winner(
-    results: Folder, sweeps: dict[str, Sweep], features: dict[str, FeatureSet], select_by: str, blend: bool
+    results: Folder,
+    sweeps: dict[str, Sweep],
+    features: dict[str, FeatureSet],
+    select_by: str,
+    blend: bool,
+    max_model_mb: float | None,
+    seed: int,
 ) -> None:
     split = SplitFolder.open(results.subfolder("split"))
     sweeps = {name: own for name, own in sweeps.items() if f"{sweep_folder(name)}/points.json" in results}
@@ -38,12 +46,22 @@ def select_winner(
     for entry in sorted(entries, key=lambda entry: entry.rank):
         leaders.setdefault(heaviest(burdens[entry.sweep]), entry.sweep)
     candidates = [folders[name].candidate("best") for name in leaders.values()] + blends
+    if max_model_mb:
+
+        def trial(candidate: Candidate) -> Trial:
+            return Trial(
+                recipe_of(candidate, results, split, features, sweeps, seed), split.folds[0], select_by
+            )
+
+        singles = [own.candidate("best") for own in folders.values()]
+        candidates = ranked_within(max_model_mb, singles + blends, selector, trial)
     winner, highest = selector.winner(candidates), min(candidates, key=lambda own: own.entry.rank)
     ModelFolder(results.subfolder(SELECTED), split).write_candidate(winner, "winner")
     spared = selector.burdens_of(highest) - selector.burdens_of(winner)
     write_json(results / "selected/spared.json", sorted(burden.name for burden in spared))
 
-    ranked = sorted(entries + [own.entry for own in blends], key=lambda own: (own != winner.entry, own.rank))
+    won, entries = (winner.entry.sweep, winner.entry.point), entries + [own.entry for own in blends]
+    ranked = sorted(entries, key=lambda own: ((own.sweep, own.point) != won, own.rank))
     table = _leaderboard(ranked, sweeps)
     write_frame(results / "leaderboard.tsv", table)
     write_json(

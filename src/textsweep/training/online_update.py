@@ -33,4 +33,4 @@ def learn_more(model: Contents, texts: list[str], labels: list[list[str]], passe
     none = [model.rejection.label] if model.rejection else []
     model.head = model.head.for_classes(model.scorer.classes.extended(none))
     model.profile = None  # the held-out rows that it describes are gone
-    model.seen = model.seen.adding(corpus.identities)
+    model.seen = model.seen and model.seen.adding(corpus.identities)

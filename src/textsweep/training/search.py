@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-import numpy as np
-
 from textsweep.compute.parallel import progress
 from textsweep.compute.sparse import Array
 from textsweep.model.linear import LinearScorer
@@ -12,7 +10,7 @@ from textsweep.model.provenance import Member
 from textsweep.model.scores import Scores
 from textsweep.settings.data import Part
 from textsweep.settings.learners import Sweep
-from textsweep.splitting.assignment import Fold, held_out_rows, merged_folds
+from textsweep.splitting.assignment import Fold, held_out_rows, in_row_order, merged_folds
 from textsweep.tasks.task import calibrated, outcome_of
 from textsweep.training.corpus import Corpus, FittedFeatures
 from textsweep.training.fitting import fit_points, score_rows
@@ -71,7 +69,7 @@ class Searcher:
             for index, scorer in fit_points(features, sweep, points, self.start):
                 scores[index].append(score_rows(scorer, features, held_out))
                 converged[index] &= scorer.linear.converged
-        in_order = np.argsort(np.concatenate([np.flatnonzero(fold.held_out) for fold in folds]))
+        in_order = in_row_order(folds)
         for index in range(len(points)):
             own, scores[index] = Scores.concatenate(scores[index])[in_order], []
             yield (

@@ -10,9 +10,9 @@ from textsweep.evaluation.giveaway import Giveaway, find_giveaways
 from textsweep.evaluation.outcome import Outcome
 from textsweep.files.atomic import write_json
 from textsweep.model.scores import Scores
-from textsweep.splitting.assignment import held_out_rows
+from textsweep.splitting.assignment import Fold, held_out_rows
 from textsweep.splitting.dealing import deal_stratified, scramble
-from textsweep.tasks.task import calibrated, outcome_of
+from textsweep.tasks.task import outcome_of
 from textsweep.training.recipe import Recipe
 from textsweep.training.winner import Winner
 
@@ -63,15 +63,11 @@ def study_winner(winner: Winner) -> None:
 
 def _without_tuning(winner: Winner) -> tuple[Recipe, Outcome]:
     """The recipe to study, and its outcome on valid. Four more fits with tuning would cost too much."""
-    recipe, split = winner.recipe, winner.files.split
-    members = [
-        replace(own, params=own.params | {"epochs": 0}) if own.is_tuned else own for own in recipe.members
-    ]
-    if members == recipe.members:
+    recipe, split = winner.recipe.untuned(), winner.files.split
+    if recipe.members == winner.recipe.members:
         return recipe, winner.candidate.outcomes["valid"]
-    frozen = replace(recipe, members=members).fit(split.mask("train")).outcome(split.mask("valid"))
-    on_valid = calibrated(recipe.corpus.task, frozen.scores, frozen.targets)
-    return replace(recipe, members=members, head=on_valid.head), on_valid
+    on_valid = recipe.held_out([Fold(split.mask("train"), split.mask("valid"))])
+    return replace(recipe, head=on_valid.head), on_valid
 
 
 def _cross_fit(winner: Winner) -> tuple[Array, Outcome, list[tuple[int, float]]]:

@@ -27,10 +27,17 @@ class Winner:
     ) -> Self:
         files = ModelFolder(results.subfolder(SELECTED), SplitFolder.open(results.subfolder("split")))
         candidate = files.candidate("winner")
-        used = {name: features[name] for member in candidate.members for name in member.features}
-        corpus, start = open_corpus(
-            results, files.split, used, seed, sweeps[candidate.members[0].sweep].start_from
-        )
-        return cls(
-            files, candidate, Recipe(corpus, candidate.members, chooser(candidate.outcomes).head, start)
-        )
+        return cls(files, candidate, recipe_of(candidate, results, files.split, features, sweeps, seed))
+
+
+def recipe_of(
+    candidate: Candidate,
+    results: Folder,
+    split: SplitFolder,
+    features: dict[str, FeatureSet],
+    sweeps: dict[str, Sweep],
+    seed: int,
+) -> Recipe:
+    used = {name: features[name] for member in candidate.members for name in member.features}
+    corpus, start = open_corpus(results, split, used, seed, sweeps[candidate.members[0].sweep].start_from)
+    return Recipe(corpus, candidate.members, chooser(candidate.outcomes).head, start)
