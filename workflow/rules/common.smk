@@ -118,8 +118,9 @@ def training_files(own, name):
     )
 
 
-def baseline_figures(own, name):
-    return [file for file in sweep_files(own, name) if file.endswith("refitted.json")]
+def some_sweep_files(*endings):
+    """Snakemake spends time on each input of each output, so a rule names no more than it reads."""
+    return lambda own, name: [file for file in sweep_files(own, name) if file.endswith(endings)]
 
 
 def all_results(own):

@@ -1,6 +1,6 @@
 rule plot_sweep:
     input:
-        lambda wildcards: sweep_files(plan(wildcards), wildcards.sweep),
+        lambda wildcards: some_sweep_files("points.json", "passes.tsv")(plan(wildcards), wildcards.sweep),
     output:
         "results/{dataset}/sweeps/{sweep}/curve.png",
     log:
@@ -42,7 +42,7 @@ rule plot_model:
         rules.split_rows.output,
         branch(
             evaluate("{model} == 'baseline'"),
-            lambda wildcards: sweep_files(plan(wildcards), BASELINE),
+            lambda wildcards: some_sweep_files("best.npz", "weights.json")(plan(wildcards), BASELINE),
             rules.refit_winner.output,
         ),
     output:
@@ -65,7 +65,7 @@ rule write_report:
     input:
         "results/{dataset}/corpus/checksums.json",
         split_files(),
-        for_each_sweep(sweep_files),
+        for_each_sweep(some_sweep_files("points.json")),
         for_each_sweep(sweep_plots),
         rules.select_winner.output,
         rules.refit_winner.output,

@@ -48,7 +48,7 @@ use rule solve_sweep as solve_online_baseline with:
 rule select_winner:
     input:
         split_files(),
-        for_each_sweep(sweep_files),
+        for_each_sweep(some_sweep_files("points.json", "best.npz", "surest.npz")),
         for_each_sweep(lambda own, name: training_files(own, name) if own.dataset.max_model_mb else []),
     output:
         "results/{dataset}/leaderboard.tsv",
@@ -69,7 +69,7 @@ rule select_winner:
 rule refit_winner:
     input:
         "results/{dataset}/corpus/rows.json",
-        for_each_sweep(baseline_figures),
+        for_each_sweep(some_sweep_files("refitted.json")),
         split_files(),
         rules.select_winner.output,
         for_each_sweep(training_files),

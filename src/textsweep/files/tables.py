@@ -1,13 +1,10 @@
 """Writes every table: for people, whose spreadsheet must not run a text as a formula, or verbatim for programs."""
 
-import csv
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from itertools import chain
 from pathlib import Path
-from types import SimpleNamespace
 from typing import IO, TYPE_CHECKING, Any
 
 from textsweep.compute.parallel import batched
@@ -34,28 +31,50 @@ class TableWriter:
     def __init__(self, file: IO[str], form: str, for_people: bool, headed: bool = True) -> None:
         """`form` is csv, tsv or jsonl."""
         self._file, self._form, self._for_people, self._header_is_due = file, form, for_people, headed
+        self._delimiter = "," if form == "csv" else "\t"
 
     def write_columns(self, columns: Mapping[str, Sequence[Any]]) -> None:
         """In CSV and TSV, a column of lists is written as JSON."""
-        values = list(columns.values())
-        if self._form != "jsonl":
-            values = [
-                list(map(_as_json, own)) if len(own) and isinstance(own[0], list) else own for own in values
-            ]
-        self.write_rows(list(columns), zip(*values, strict=True))
+        self._write(list(columns), list(columns.values()))
 
     def write_rows(self, header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+        self._write(header, [[] for _ in header])
+        for some in batched(rows, 4096):
+            self._write(header, list(zip(*some, strict=True)))
+
+    def _write(self, header: Sequence[str], columns: Sequence[Sequence[Any]]) -> None:
         if self._form == "jsonl":
+            rows = zip(*columns, strict=True)
             self._file.writelines(_as_json(dict(zip(header, row, strict=True))) + "\n" for row in rows)
             return
-        rows, self._header_is_due = chain([header] * self._header_is_due, rows), False
-        for some in batched((list(map(inert, row)) for row in rows) if self._for_people else rows, 4096):
-            # `csv` ends rows in CRLF, which makes it quote a cell that holds either. The file gets LF.
-            lines: list[str] = []
-            csv.writer(
-                SimpleNamespace(write=lines.append), delimiter="," if self._form == "csv" else "\t"
-            ).writerows(some)
-            self._file.write("\n".join([line[:-2] for line in lines]) + "\n")
+        if self._header_is_due:
+            self._header_is_due = False
+            self._write(header, [[name] for name in header])
+        if len(columns[0]):
+            lines = map(self._delimiter.join, zip(*map(self._cells, columns), strict=True))
+            self._file.write("\n".join(lines) + "\n")
+
+    def _cells(self, values: Sequence[Any]) -> Sequence[str]:
+        """Quoted as `csv` would, which takes several times as long as predicting the rows does."""
+        if isinstance(values[0], list):
+            values = list(map(_as_json, values))
+        kinds, marks = set(map(type, values)), (self._delimiter, '"', "\n", "\r")
+        if kinds <= {int, float}:
+            return list(map(repr, values))
+        cells = list(map(inert, values)) if self._for_people else values
+        if kinds != {str}:
+            cells = ["" if cell is None else str(cell) for cell in cells]
+        whole = "".join(cells)
+        found = [mark for mark in marks if mark in whole]
+        return (
+            [_quoted(cell) if any(map(cell.__contains__, found)) else cell for cell in cells]
+            if found
+            else cells
+        )
+
+
+def _quoted(cell: str) -> str:
+    return '"' + cell.replace('"', '""') + '"'
 
 
 @contextmanager

@@ -195,7 +195,9 @@ class _Objective:
             gap = np.vdot(here.gradient, here.gradient) / self.ridge / 2  # the penalty alone curves that much
             if slope <= tol and (here.gain <= _GAIN_PER_TOL * tol or gap <= _GAP_PER_TOL * tol * here.value):
                 return here, True
-            step = self.newton_step(here, 0.2)
+            step = self.newton_step(
+                here, 0.5 if 0.1 < here.gain <= 1 else 0.2
+            )  # far from the end, a rough one does
             if (there := self.line_search(here, step)) is None:
                 return here, bool(abs(np.vdot(here.gradient, step)) <= _NEGLIGIBLE * here.value)
             here = there

@@ -15,6 +15,7 @@ from textsweep.features.encoder import Encoder, pack_encoder, unpack_encoder
 from textsweep.model.shares import Share, shares_of
 from textsweep.model.weights import (
     Weights,
+    coarse,
     finite_floats,
     of_features,
     pack_rounded,
@@ -131,7 +132,9 @@ class LinearScorer:
         )
         arrays["bias"] = self.linear.bias
         if self.linear.memory is not None:
-            arrays |= pack_weights("memory", self.linear.memory)
+            arrays |= pack_weights(
+                "memory", coarse(self.linear.memory)
+            )  # it only sets the size of later steps
         for number, encoder in enumerate(self.encoders.values()):
             arrays |= pack_encoder(encoder, f"features.{number}.")
         return arrays

@@ -1,6 +1,7 @@
 """A matrix of weights, dense or sparse, and its arrays in a model file."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -40,6 +41,13 @@ def scaled_sum(pieces: Sequence[tuple[float, int, Weights]], shape: tuple[int, i
 
 def of_features(weights: Weights, span: slice) -> Weights:
     return weights.between(span.start, span.stop) if isinstance(weights, SparseRows) else weights[span]
+
+
+def coarse(values: Weights) -> Weights:
+    """With the first 4 of their 24 significant bits, so that they deflate well."""
+    if isinstance(values, SparseRows):
+        return replace(values, data=as_dense(coarse(values.data)))
+    return (values.view(np.uint32) + 0x80000 & 0xFFF00000).view(np.float32)
 
 
 def nonzero_entries(weights: Weights) -> tuple[Array, Array, Array]:

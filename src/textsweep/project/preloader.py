@@ -4,6 +4,8 @@ A small job is otherwise nine tenths imports. Snakemake still decides what runs 
 its own, which ends when its launcher does. The preloader ends when its Snakemake does.
 """
 
+import atexit
+import gc
 import os
 import select
 import signal
@@ -18,38 +20,54 @@ from pathlib import Path
 from textsweep.compute.startup import own_process
 from textsweep.project.launch import PRELOADER_VARIABLE, SOCKET
 
-# What most jobs need, the earliest first. spaCy, NLTK and scikit-learn serve one job each.
-_MODULES = ("features.folder", "features.warm_up", "training.study", "report.page")
+# What most jobs need, the earliest first. spaCy, NLTK and scikit-learn serve few jobs.
+_MODULES = (
+    *("project.job", "reading.gathering", "features.folder", "features.warm_up", "training.study"),
+    *("training.leaderboard", "training.refit_job", "report.page", "report.warm_up"),
+)
 
 
-def start() -> subprocess.Popen[bytes] | None:
-    """From Snakemake's process, which must hold the folder's lock and keep the result."""
-    if sys.platform != "linux":  # elsewhere, system libraries may not survive a fork
-        return None
-    with suppress(OSError), socket.socket(socket.AF_UNIX) as listener:  # some file systems have no sockets
-        Path(SOCKET).unlink(missing_ok=True)
-        listener.bind(SOCKET)
-        Path(SOCKET).chmod(0o600)
-        listener.listen(1024)
-        command = [sys.executable, "-P", "-m", __name__, str(listener.fileno())]
-        process = subprocess.Popen(command, stdin=subprocess.PIPE, pass_fds=[listener.fileno()])
-        os.environ[PRELOADER_VARIABLE] = str(os.getpid())
-        return process
-    return None
+class Preloader:
+    """In Snakemake's process. The imports begin at once, while Snakemake plans."""
+
+    def __init__(self) -> None:
+        self._listener = socket.socket(socket.AF_UNIX)
+        command = [sys.executable, "-P", "-m", __name__, str(self._listener.fileno())]
+        self._process = subprocess.Popen(
+            command, 0, stdin=subprocess.PIPE, pass_fds=[self._listener.fileno()]
+        )
+        atexit.register(self._process.kill)
+
+    def take_jobs(self) -> None:
+        """Only for the run that holds the folder's lock."""
+        assert self._process.stdin
+        with suppress(OSError), self._listener:  # some file systems have no sockets
+            Path(SOCKET).unlink(missing_ok=True)
+            self._listener.bind(SOCKET)
+            Path(SOCKET).chmod(0o600)
+            self._listener.listen(1024)
+            self._process.stdin.write(b"\n")
+            os.environ[PRELOADER_VARIABLE] = str(os.getpid())
 
 
 def _serve(listener: socket.socket) -> None:
-    """Imports between jobs, until standard input closes."""
-    waiting = list(_MODULES)
-    while sys.stdin not in (ready := select.select([sys.stdin, listener], [], [], 0 if waiting else None)[0]):
-        if not ready:
+    """Imports between jobs. A byte on standard input says that the listener is ready, and its end ends this."""
+    waiting, watched = list(_MODULES), [0]
+    while True:
+        ready = select.select(watched, [], [], 0 if waiting else None)[0]
+        if 0 in ready:
+            if not os.read(0, 1):
+                return
+            watched.append(listener.fileno())
+        elif not ready:
             with suppress(Exception):  # the job that needs the module will say what is wrong
                 import_module(f"textsweep.{waiting.pop(0)}")
-            continue
-        with listener.accept()[0] as connection:
-            if os.fork() == 0:
-                listener.close()
-                _run(connection)
+            gc.freeze()  # so that no job's collector goes through all of it, and copies its pages
+        else:
+            with listener.accept()[0] as connection:
+                if os.fork() == 0:
+                    listener.close()
+                    _run(connection)
 
 
 def _run(connection: socket.socket) -> None:
@@ -73,6 +91,5 @@ if __name__ == "__main__":
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # nothing waits for the jobs here
     own_process()
-    import_module("textsweep.project.job")
     _serve(socket.socket(fileno=int(sys.argv[1])))
     os._exit(0)

@@ -12,9 +12,9 @@ from filelock import FileLock, Timeout
 from textsweep.errors import InputError
 from textsweep.files import logs
 from textsweep.learners.work import Size, cuts_sentence, left_out
-from textsweep.project import preloader
 from textsweep.project.orders import STATE, plan_variable, write_order
 from textsweep.project.plan import Plan
+from textsweep.project.preloader import Preloader
 from textsweep.settings.config import load_config
 
 
@@ -54,6 +54,8 @@ class Run:
         self._told: set[str] = set()
         os.environ["TEXTSWEEP_PYTHON"] = sys.executable
         self._began, self._lock = time.time(), FileLock(".snakemake/textsweep-lock")
+        # Elsewhere than on Linux, system libraries may not survive a fork. A module gets no `onstart`.
+        self._preloader = Preloader() if sys.platform == "linux" and not is_module else None
 
     @property
     def offline(self) -> list[Plan]:
@@ -83,7 +85,8 @@ class Run:
             self._lock.acquire(blocking=False)  # the system releases it however this process ends
         except Timeout:
             _stop("Another run is at work in this folder. Wait for it to end, or stop it.")
-        self._preloader = preloader.start()
+        if self._preloader:
+            self._preloader.take_jobs()
 
     def end(self) -> None:
         """Shows the results and the failures of this run."""

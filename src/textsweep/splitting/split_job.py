@@ -24,7 +24,7 @@ from textsweep.splitting.audit import Audit, audit
 from textsweep.splitting.dealing import shuffled
 from textsweep.splitting.folder import SplitFolder
 
-_BLOCK_BYTES = 500_000
+_BLOCK_BYTES = 1_000_000
 _MOST_BLOCK_ROWS = 8192
 _NEEDS_QUOTES = re.compile('^"|\t')
 

@@ -9,10 +9,10 @@ from dataclasses import replace
 import numpy as np
 
 from textsweep.compute.compiler import kernel
-from textsweep.compute.sparse import Array, SparseRows
+from textsweep.compute.sparse import Array
 from textsweep.features.encoder import Encoder
 from textsweep.model.linear import LinearScorer
-from textsweep.model.weights import Weights, as_dense, from_entries, nonzero_entries
+from textsweep.model.weights import from_entries, nonzero_entries
 from textsweep.settings.features import Embedding, Ngrams
 from textsweep.training.corpus import FittedFeatures
 
@@ -45,13 +45,6 @@ def _expected_values(scorer: LinearScorer, features: FittedFeatures) -> tuple[Ar
     share = (holders - _DISCOUNT).clip(0) / holders.clip(1) / features.fit.sum()
     squares = squares * share
     return sums * share, np.where(squares > 0, squares, squares.min(where=squares > 0, initial=1))
-
-
-def _nearest_powers(values: Weights) -> Weights:
-    """Of two, which deflate well. An online learner's rates need be no more exact."""
-    if isinstance(values, SparseRows):
-        return replace(values, data=as_dense(_nearest_powers(values.data)))
-    return np.exp2(np.rint(np.log2(values.clip(1e-30)))) * (values > 0)
 
 
 class Rounder:
@@ -90,7 +83,7 @@ class Rounder:
             old,
             weights=from_entries((np.cumsum(is_kept) - 1)[features], columns, values, shape),
             bias=(old.bias + lost).astype(np.float32),
-            memory=None if old.memory is None else _nearest_powers(old.memory[is_kept]),
+            memory=None if old.memory is None else old.memory[is_kept],
             steps=steps[is_kept],
         )
         return LinearScorer(encoders, self._scorer.classes, new)
