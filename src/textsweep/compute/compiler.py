@@ -11,7 +11,7 @@ from numba import njit
 
 # Files whose kernels those of other files call
 _INLINED = (
-    *("compute/blake2b.py", "compute/code_points.py", "compute/simd.py"),
+    *("compute/blake2b.py", "compute/code_points.py", "compute/simd.py", "compute/softmax.py"),
     *("features/hashing.py", "features/slots.py", "learners/dual_descent.py"),
 )
 

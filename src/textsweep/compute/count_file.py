@@ -38,16 +38,6 @@ def _put(value: int, packed: Array, at: int) -> int:
 
 
 @kernel
-def _take(packed: Array, at: int) -> tuple[int, int]:
-    value, shift = 0, 0
-    while True:
-        byte = packed[np.uint64(at)]
-        value, shift, at = value | (np.int64(byte) & 127) << shift, shift + 7, at + 1  # type: ignore[assignment]
-        if byte < 128:
-            return value, at
-
-
-@kernel
 def _pack(keys: Array, count_bits: int, packed: Array) -> int:
     """The lowest bit of a gap says whether a count above 1 follows."""
     previous, at = 0, np.int64(0)
@@ -61,17 +51,21 @@ def _pack(keys: Array, count_bits: int, packed: Array) -> int:
 
 @kernel
 def _unpack(packed: Array, row_bits: int, filled: Array, indices: Array, data: Array) -> None:
-    """`filled` starts at the head of each row."""
-    cell, at = 0, np.int64(0)
+    """`filled` starts at the head of each row, and `data` at 1."""
+    numbers, count, value, shift = np.empty(len(packed), np.int64), 0, 0, 0
+    for byte in packed:  # without a branch, which could not be predicted
+        value |= (byte & 127) << shift
+        numbers[np.uint64(count)], goes_on = value, np.int64(byte >> 7)
+        count, value, shift = count + 1 - goes_on, value * goes_on, (shift + 7) * goes_on  # type: ignore[assignment]
+    cell, at = 0, 0
     for _ in range(len(indices)):
-        gap, at = _take(packed, at)
-        cell, count = cell + (gap >> 1), 1
-        if gap & 1:
-            count, at = _take(packed, at)
+        gap = numbers[np.uint64(at)]
+        cell, at = cell + (gap >> 1), at + 1 + (gap & 1)
         row = np.uint64(cell & (1 << row_bits) - 1)
         to = np.uint64(filled[row])
-        indices[to], data[to] = cell >> row_bits, count
-        filled[row] += 1
+        indices[to], filled[row] = cell >> row_bits, to + np.uint64(1)
+        if gap & 1:
+            data[to] = numbers[np.uint64(at - 1)]
 
 
 @dataclass(frozen=True)
@@ -101,6 +95,6 @@ class CountFile:
             while head := file.read(24):
                 rows, width, size = np.frombuffer(head, np.int64).tolist()
                 indptr, packed = read_arrays(file, (rows + 1, np.int64), (size, np.uint8))
-                indices, data = np.empty(indptr[-1], np.int32), np.empty(indptr[-1], np.float32)
+                indices, data = np.empty(indptr[-1], np.int32), np.ones(indptr[-1], np.float32)
                 _unpack(packed, (rows - 1).bit_length(), indptr[:-1].copy(), indices, data)
                 yield SparseRows(indptr, indices, data, width)

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import njit, types
+from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
@@ -46,64 +46,49 @@ def _adagrad_step(builder: Any, x: Any, vector: Any, row: Any, memory: Any) -> N
     builder.store(builder.fsub(builder.load(row, align=4), builder.fdiv(gradient, size)), row, align=4)
 
 
-def _row_loop(lanes: int, step: Step) -> Any:
-    """Over a row's entries, for `lanes` columns from `first` of C-ordered float32 arrays."""
+def _emit_lanes(builder: Any, step: Step, lanes: int, first: Any, arrays: list[Any], span: Any) -> None:
+    """The loop over the entries in `span`, for so many columns from `first`."""
+    indices, data, matrix, vector = arrays
     wide = ir.VectorType(ir.FloatType(), lanes)
+    width, length = builder.extract_value(matrix.shape, 1), builder.extract_value(vector.shape, 0)
+
+    def lanes_at(array: Any, offset: Any) -> Any:
+        return builder.bitcast(builder.gep(array.data, [offset]), wide.as_pointer())
+
+    held = cgutils.alloca_once_value(builder, builder.load(lanes_at(vector, first), align=4))
+    with cgutils.for_range(builder, span[1], start=span[0]) as loop:
+        j = builder.sext(builder.load(builder.gep(indices.data, [loop.index])), width.type)
+        x = builder.insert_element(wide(None), builder.load(builder.gep(data.data, [loop.index])), j.type(0))
+        x = builder.shuffle_vector(x, x, ir.VectorType(ir.IntType(32), lanes)(None))
+        row = builder.add(builder.mul(j, width), first)
+        step(builder, x, held, lanes_at(matrix, row), lanes_at(matrix, builder.add(row, length)))
+    builder.store(builder.load(held), lanes_at(vector, first), align=4)
+
+
+def _row_loop(step: Step) -> Any:
+    """For C-ordered float32 arrays. It takes the vector's columns by 16, and what is left by 8, 4, 2 and 1."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        indices, data, matrix, vector = (
-            context.make_array(signature.args[i])(context, builder, values[i]) for i in range(4)
-        )
-        start, stop, first = values[4:]
-        width, length = builder.extract_value(matrix.shape, 1), builder.extract_value(vector.shape, 0)
-
-        def lanes_at(array: Any, offset: Any) -> Any:
-            return builder.bitcast(builder.gep(array.data, [offset]), wide.as_pointer())
-
-        held = cgutils.alloca_once_value(builder, builder.load(lanes_at(vector, first), align=4))
-        with cgutils.for_range(builder, stop, start=start) as loop:
-            j = builder.sext(builder.load(builder.gep(indices.data, [loop.index])), width.type)
-            x = builder.insert_element(
-                wide(None), builder.load(builder.gep(data.data, [loop.index])), j.type(0)
-            )
-            x = builder.shuffle_vector(x, x, ir.VectorType(ir.IntType(32), lanes)(None))
-            row = builder.add(builder.mul(j, width), first)
-            step(builder, x, held, lanes_at(matrix, row), lanes_at(matrix, builder.add(row, length)))
-        builder.store(builder.load(held), lanes_at(vector, first), align=4)
+        arrays = [context.make_array(signature.args[at])(context, builder, values[at]) for at in (0, 1, 4, 5)]
+        length, span = builder.extract_value(arrays[-1].shape, 0), values[2:4]
+        number = length.type
+        with cgutils.for_range(builder, builder.lshr(length, number(4))) as loop:
+            _emit_lanes(builder, step, 16, builder.shl(loop.index, number(4)), arrays, span)
+        for lanes in 8, 4, 2, 1:
+            with builder.if_then(cgutils.is_true(builder, builder.and_(length, number(lanes)))):
+                _emit_lanes(builder, step, lanes, builder.and_(length, number(-2 * lanes)), arrays, span)
 
     @intrinsic
-    def loop(
-        _: Any, indices: Any, data: Any, matrix: Any, vector: Any, start: Any, stop: Any, first: Any
-    ) -> Any:
-        return types.void(indices, data, matrix, vector, types.intp, types.intp, types.intp), emit
+    def loop(_: Any, indices: Any, data: Any, start: Any, stop: Any, matrix: Any, vector: Any) -> Any:
+        return types.void(indices, data, types.intp, types.intp, matrix, vector), emit
 
     return loop
 
 
-def _any_width(step: Step) -> Any:
-    by16, by8, by4, by2, by1 = (_row_loop(lanes, step) for lanes in (16, 8, 4, 2, 1))
-
-    @njit(inline="always")
-    def apply(indices: Array, data: Array, start: int, stop: int, matrix: Array, vector: Array) -> None:
-        width = len(vector)
-        for first in range(0, width - 15, 16):
-            by16(indices, data, matrix, vector, start, stop, first)
-        if width & 8:
-            by8(indices, data, matrix, vector, start, stop, width & ~15)
-        if width & 4:
-            by4(indices, data, matrix, vector, start, stop, width & ~7)
-        if width & 2:
-            by2(indices, data, matrix, vector, start, stop, width & ~3)
-        if width & 1:
-            by1(indices, data, matrix, vector, start, stop, width & ~1)
-
-    return apply
-
-
-gather = _any_width(_gather_step)  # vector += row @ matrix
-scatter = _any_width(_scatter_step)  # matrix += outer(row, vector)
+gather = _row_loop(_gather_step)  # vector += row @ matrix
+scatter = _row_loop(_scatter_step)  # matrix += outer(row, vector)
 # With g = outer(row, vector), and a matrix of weights beside memory: memory += g**2, weights -= g / sqrt(memory)
-descend = _any_width(_adagrad_step)
+descend = _row_loop(_adagrad_step)
 
 
 def _prefetch(_: Any, array: Any, at: Any) -> Any:
@@ -119,6 +104,13 @@ def _prefetch(_: Any, array: Any, at: Any) -> Any:
 
 # Asks for an element of a C-ordered array, by its flat index, ahead of its use. Any index is safe.
 prefetch: Any = intrinsic(_prefetch)
+
+
+@kernel
+def prefetch_next_row(indices: Array, start: int, matrix: Array) -> None:
+    """The matrix's rows for the entries from `start` on, as many as a short text has."""
+    for at in range(np.uint64(start), np.uint64(min(start + 20, len(indices)))):
+        prefetch(matrix, indices[at] * matrix.shape[1])
 
 
 @kernel

@@ -27,7 +27,7 @@ def doing_without(*libraries: str) -> Iterator[None]:
 
     class Refusal:
         def find_spec(self, name: str, *_: object, **__: object) -> None:
-            if _is_own and name in libraries:
+            if _is_own and name.partition(".")[0] in libraries:
                 raise ModuleNotFoundError(f"No module named {name!r}", name=name)
 
     sys.meta_path.insert(0, refusal := Refusal())

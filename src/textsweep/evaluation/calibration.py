@@ -39,28 +39,29 @@ def softmax_scales(scores: Array, counts: Array, truth: Array) -> Array:
     As in Platt's method, targets stop short of 0 and 1, so that a few rows without a mistake do not end in
     certainty. Scales stay positive, and so never change a model's label.
     """
+    # Rows run along the last axis, since NumPy is slow over a short one.
+    scores, counts = scores.transpose(0, 2, 1).astype(float, order="C"), np.ascontiguousarray(counts.T)
     known = counts > 0
-    scores = np.where(known, scores, 0).astype(float)
-    scores = (scores - scores.sum(2, keepdims=True) / known.sum(1, keepdims=True)) * known
+    scores = np.where(known, scores, 0)
+    scores = (scores - scores.sum(1, keepdims=True) / known.sum(0)) * known
     spread = np.sqrt((scores**2).mean((1, 2)))
     spread[spread == 0] = 1
     scores /= spread[:, None, None]
     log_counts = np.log(counts, where=known, out=np.full(counts.shape, -np.inf))
     doubt = 2 / (len(truth) + 2)
-    wanted = (1 - doubt) * scores[:, np.arange(len(truth)), truth].sum(1)
+    wanted = (1 - doubt) * scores[:, truth, np.arange(len(truth))].sum(1)
 
     def log_loss(scales: Array) -> tuple[float, Callable[[], tuple[Array, Array]]]:
-        logits = np.einsum("m,mrc->rc", scales, scores) + log_counts
-        top = logits.max(1, keepdims=True)
+        logits = np.einsum("m,mcr->cr", scales, scores) + log_counts
+        top = logits.max(0)
         odds = np.exp(logits - top)
-        total = odds.sum(1, keepdims=True)
+        total = odds.sum(0)
 
         def derivatives() -> tuple[Array, Array]:
             weighted = scores * (odds / total)
-            means = weighted.sum(2)
-            return means.sum(1) - wanted, np.einsum("mrc,nrc->mn", weighted, scores) - np.einsum(
-                "mr,nr->mn", means, means
-            )
+            means = weighted.sum(1)
+            second = np.einsum("mcr,ncr->mn", weighted, scores) - np.einsum("mr,nr->mn", means, means)
+            return means.sum(1) - wanted, second
 
         return float((np.log(total) + top).sum() - scales @ wanted), derivatives
 

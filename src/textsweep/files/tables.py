@@ -61,7 +61,9 @@ class TableWriter:
         kinds, marks = set(map(type, values)), (self._delimiter, '"', "\n", "\r")
         if kinds <= {int, float}:
             return list(map(repr, values))
-        cells = list(map(inert, values)) if self._for_people else values
+        cells = values
+        if self._for_people:
+            cells = [cell if type(cell) is str and cell[:1].isalnum() else inert(cell) for cell in values]
         if kinds != {str}:
             cells = ["" if cell is None else str(cell) for cell in cells]
         whole = "".join(cells)

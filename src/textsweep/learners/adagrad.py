@@ -3,7 +3,8 @@
 import numpy as np
 
 from textsweep.compute.compiler import kernel
-from textsweep.compute.simd import descend, gather
+from textsweep.compute.simd import descend, gather, prefetch_next_row
+from textsweep.compute.softmax import highest, softmax
 from textsweep.compute.sparse import Array
 from textsweep.learners.online import Training, learn_pass, snapshots
 from textsweep.learners.problem import Fitted, Problem
@@ -25,21 +26,17 @@ def _learn(rows: tuple, positives: tuple, competing: bool, costs: tuple, rate: f
     p, target = np.empty(columns, np.float32), np.zeros(columns, np.float32)
     constant, one = np.full(1, len(state) - 1, np.int32), np.ones(1, np.float32)
     for i, cost in enumerate(row_costs):
-        own = positive_columns[starts[i] : starts[i + 1]]
-        for k in own:
-            target[k] = 1
+        prefetch_next_row(indices, indptr[i + 1], state)
+        for at in range(starts[i], starts[i + 1]):
+            target[positive_columns[at]] = 1
         for k in range(columns):
             p[k] = state[-1, k]
         gather(indices, data, indptr[i], indptr[i + 1], state, p)
         for k in range(columns):
             p[k] *= rate
         if competing:
-            mistakes += p.argmax() != own[0]
-            top, norm = p.max(), np.float32(0)
-            for k in range(columns):
-                p[k] = np.exp(p[k] - top)
-                norm += p[k]
-            p /= norm
+            mistakes += target[highest(p)] == 0
+            softmax(p)
         else:
             is_wrong = False
             for k in range(columns):

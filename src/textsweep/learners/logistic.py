@@ -10,6 +10,7 @@ import numpy as np
 
 from textsweep.compute.compiler import kernel
 from textsweep.compute.simd import gather, scatter, transposed_product
+from textsweep.compute.softmax import LEAST_LOGIT, softmax
 from textsweep.compute.sparse import Array
 from textsweep.learners.problem import Fitted, Problem, linear, paths
 from textsweep.model.linear import Linear
@@ -17,7 +18,6 @@ from textsweep.settings.learners import Logistic
 
 _MAX_NEWTON_STEPS = 200
 _MAX_CG_STEPS = 250
-_LEAST_LOGIT = np.float32(-40)  # any less would slow the arithmetic down
 _RESOLUTION = 1e-7  # float32 cannot tell losses apart that differ by a smaller share
 _NEGLIGIBLE = (
     1e-3  # a fit that rounding stops has converged, if Newton's step promised no more than this share
@@ -30,15 +30,11 @@ _GAIN_PER_TOL = 100  # at the default `tol`, a fit goes on until a step gains un
 @kernel
 def _softmax_loss(scores: Array, column: int, error: Array) -> float:
     """One row's log loss. Turns its scores into probabilities, and fills the loss's gradient by them."""
-    top, norm = scores.max(), 0.0
-    loss = np.float64(top - scores[column])
+    own = scores[column]
+    loss = softmax(scores) - own
     for k in range(len(scores)):
-        scores[k] = np.exp(max(scores[k] - top, _LEAST_LOGIT))
-        norm += scores[k]
-    for k in range(len(scores)):
-        scores[k] /= norm
         error[k] = scores[k] - (k == column)
-    return loss + np.log(norm)
+    return loss
 
 
 @kernel
@@ -48,7 +44,7 @@ def _sigmoid_loss(scores: Array, columns: Array, boosts: Array, error: Array) ->
         scores[k] = -scores[k]
     loss, product = 0.0, 1.0
     for k in range(len(scores)):
-        odds = np.exp(max(-abs(scores[k]), _LEAST_LOGIT))
+        odds = np.exp(max(-abs(scores[k]), LEAST_LOGIT))
         loss, product = loss + max(np.float64(scores[k]), 0.0), product * (1.0 + odds)
         if product > 1e200:  # one logarithm serves many columns
             loss, product = loss + np.log(product), 1.0
@@ -68,9 +64,8 @@ def _loss(rows: tuple, positives: tuple, competing: bool, costs: tuple, theta: A
     starts, columns = positives
     row_costs, boosts = costs
     chances, gradient = out
-    total, error = 0.0, np.empty(theta.shape[1], np.float32)
+    total, scores, error = 0.0, np.empty(theta.shape[1], np.float32), np.empty(theta.shape[1], np.float32)
     for i, cost in enumerate(row_costs):
-        scores = chances[i]
         for k in range(len(scores)):
             scores[k] = theta[-1, k]
         gather(indices, data, indptr[i], indptr[i + 1], theta, scores)
@@ -79,6 +74,7 @@ def _loss(rows: tuple, positives: tuple, competing: bool, costs: tuple, theta: A
         else:
             total += cost * _sigmoid_loss(scores, columns[starts[i] : starts[i + 1]], boosts, error)
         for k in range(len(scores)):
+            chances[i, k] = scores[k]
             error[k] *= cost
             gradient[-1, k] += error[k]
         scatter(indices, data, indptr[i], indptr[i + 1], gradient, error)

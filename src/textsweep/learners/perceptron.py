@@ -3,8 +3,8 @@
 import numpy as np
 
 from textsweep.compute.compiler import kernel
-from textsweep.compute.simd import gather
-from textsweep.compute.sparse import Array
+from textsweep.compute.simd import gather, prefetch_next_row
+from textsweep.compute.softmax import highest
 from textsweep.learners.online import Training, learn_pass, snapshots
 from textsweep.learners.problem import Fitted, Problem
 from textsweep.model.linear import Linear
@@ -13,18 +13,19 @@ from textsweep.settings.learners import AveragedPerceptron, Perceptron
 
 
 @kernel
-def _move(indices: Array, data: Array, column: int, step: float, state: tuple) -> None:
-    """Adds `step` times a row to a column's weights.
+def _move(rows: tuple, i: int, column: int, step: float, state: tuple) -> None:
+    """Adds `step` times row i to a column's weights.
 
     Where `lag` has rows, the bias is learned too, and lag [features + 1, columns] sums each update times its
     moment, so that the mean of all weights so far is weights - lag / clock.
     """
+    indptr, indices, data = rows
     weights, bias, lag, clock = state
-    for at, feature in enumerate(indices):
-        weights[feature, column] += step * data[at]
+    for at in range(indptr[i], indptr[i + 1]):
+        weights[indices[at], column] += step * data[at]
     if len(lag):
-        for at, feature in enumerate(indices):
-            lag[feature, column] += clock[0] * step * data[at]
+        for at in range(indptr[i], indptr[i + 1]):
+            lag[indices[at], column] += clock[0] * step * data[at]
         bias[column] += step
         lag[-1, column] += clock[0] * step
 
@@ -38,22 +39,22 @@ def _learn(rows: tuple, positives: tuple, competing: bool, costs: tuple, state: 
     weights, bias, _, clock = state
     score, mistakes = np.empty(len(bias), np.float32), 0
     for i, cost in enumerate(row_costs):
-        features, values = indices[indptr[i] : indptr[i + 1]], data[indptr[i] : indptr[i + 1]]
+        prefetch_next_row(indices, indptr[i + 1], weights)
         for k in range(len(bias)):
             score[k] = bias[k]
         gather(indices, data, indptr[i], indptr[i + 1], weights, score)
-        if competing:  # only the highest score claims the row
-            guess = score.argmax()
-            score[:], score[guess] = 0, 1
-        is_wrong = False
-        for column in positive_columns[starts[i] : starts[i + 1]]:
+        guess, is_wrong = highest(score), False
+        for k in range(len(bias) if competing else 0):  # only the highest score claims the row
+            score[k] = k == guess
+        for at in range(starts[i], starts[i + 1]):
+            column = np.int64(positive_columns[at])
             if score[column] <= 0:
-                _move(features, values, np.int64(column), cost * boosts[column], state)
+                _move(rows, i, column, cost * boosts[column], state)
                 is_wrong = True
             score[column] = 0
         for k in range(len(bias)):
             if score[k] > 0:
-                _move(features, values, k, -cost, state)
+                _move(rows, i, k, -cost, state)
                 is_wrong = True
         mistakes += is_wrong
         clock[0] += 1

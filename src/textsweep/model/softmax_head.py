@@ -46,9 +46,9 @@ class SoftmaxHead:
 
     def probabilities(self, scores: Scores) -> Array:
         chances = scores.values.astype(float)
-        top = chances.max(1, keepdims=True)
+        top = np.take_along_axis(chances, chances.argmax(1)[:, None], 1)  # `max` is slow over a few classes
         np.exp((chances - top) / self.temperature, out=chances)
-        total = chances.sum(1, keepdims=True)
+        total = np.einsum("rc->r", chances)[:, None]
         if scores.rest is not None:
             total += scores.rest[:, 1:] * np.exp(np.minimum(scores.rest[:, :1] - top, 0) / self.temperature)
         chances /= total

@@ -1,5 +1,6 @@
 """Labelled rows as tokens, from which any choice of rows can be encoded with features fitted on any other."""
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, partial
@@ -167,6 +168,7 @@ class FittedFeatures:
     encoders: dict[str, Encoder] = field(default_factory=dict)
     _cached: set[str] = field(default_factory=set)  # the sets whose matrices are on disk already
     _kept: dict[tuple[tuple[str, ...], bytes], Spool | Stacked] = field(default_factory=dict)
+    _tokens: dict[str, deque[Tokens]] = field(default_factory=dict)
     _sources: dict[str, str] = field(default_factory=dict)  # the set whose tokens an added encoder reads
 
     def add(self, name: str, encoder: Encoder, like: str) -> None:
@@ -176,9 +178,10 @@ class FittedFeatures:
     def with_encoders(self, encoders: dict[str, Encoder]) -> "FittedFeatures":
         """Where these take the place of its own."""
         same = {name for name, own in encoders.items() if own is self.encoders[name]}
-        return replace(self, encoders=dict(encoders), _cached=self._cached & same, _kept={})
+        return replace(self, encoders=dict(encoders), _cached=self._cached & same, _kept={}, _tokens={})
 
-    def encoder(self, name: str) -> Encoder:
+    def encoder(self, name: str, in_memory: bool = False) -> Encoder:
+        """`in_memory` holds the tokens until their matrix is made, which spares reading them three times."""
         if name not in self.encoders:
             own = self.corpus.sets[name]
             if own.encoder and (
@@ -187,7 +190,10 @@ class FittedFeatures:
                 self.encoders[name] = own.encoder()
                 self._cached.update([name] if own.matrices else [])
             else:
-                self.encoders[name] = encoder_class(own.settings).fit(own.settings, self.tokens(name))
+                tokens = self.tokens(name)
+                if in_memory:
+                    self._tokens[name] = tokens = deque(tokens)
+                self.encoders[name] = encoder_class(own.settings).fit(own.settings, tokens)
         return self.encoders[name]
 
     def tokens(self, name: str) -> Iterable[Tokens]:
@@ -210,4 +216,6 @@ class FittedFeatures:
         encoder, own = self.encoder(name), self.corpus.sets[self._sources.get(name, name)]
         if name in self._cached:
             return self.corpus.select(own.matrices, rows)
+        if rows is self.fit and (held := self._tokens.pop(name, None)):
+            return map_ordered(encoder.transform, (held.popleft() for _ in range(len(held))))
         return map_ordered(encoder.transform, self.corpus.select(own.tokens, rows))

@@ -49,9 +49,10 @@ def _fit_on(
     classes = corpus.classes.subset(np.union1d(np.flatnonzero(targets.counts), inherited))
     loss = corpus.task.loss(targets.renumbered(classes))
     begun = _carry_over(features, sweep, start, classes, loss.columns) if start else None
-    encoders = {name: features.encoder(name) for name in sweep.features}
+    in_memory = not sweep.method.streams
+    encoders = {name: features.encoder(name, in_memory) for name in sweep.features}
     problem = Problem(
-        blocks=features.blocks(sweep.features, features.fit, in_memory=not sweep.method.streams),
+        blocks=features.blocks(sweep.features, features.fit, in_memory),
         loss=loss,
         width=sum(encoder.width for encoder in encoders.values()),
         seed=corpus.seed,
