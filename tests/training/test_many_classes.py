@@ -39,7 +39,8 @@ def test_sampling_and_pruning_cost_little_accuracy(learner, peer, margin):
 def test_the_file_follows_the_rows_and_not_features_times_classes(tmp_path):
     def size(classes):
         TextClassifier().fit(*zip(*stories(classes, 3), strict=True)).model_.save(tmp_path / "model.npz")
-        return (tmp_path / "model.npz").stat().st_size
+        with np.load(tmp_path / "model.npz") as arrays:  # before deflating, which only a small array gets
+            return sum(array.nbytes for array in arrays.values())
 
     assert size(1000) < 5 * size(250)
 

@@ -53,7 +53,7 @@ def test_bad_files_and_failed_writes_stop_nothing_else_and_data_is_never_touched
     before = source.stat().st_ctime_ns
     assert (
         "File too large"
-        in call("bash", "-c", "ulimit -f 64; snakemake --cores 2 toy", cwd=tmp_path, code=1).stderr
+        in call("bash", "-c", "ulimit -f 24; snakemake --cores 2 toy", cwd=tmp_path, code=1).stderr
     )
     done = project.run(code=1)
     assert "absent failed: data/absent.csv does not exist" in done.stderr

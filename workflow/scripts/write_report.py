@@ -3,6 +3,7 @@
 from textsweep.files.atomic import write_lines
 from textsweep.files.folder import Folder
 from textsweep.report.last_run import History
+from textsweep.report.opening import Opening
 from textsweep.report.page import write_page
 from textsweep.report.results import Results
 from textsweep.report.summary import summary
@@ -12,7 +13,7 @@ from textsweep.settings.data import Dataset
 def main(results: Folder, dataset: Dataset) -> None:
     finished = Results.open(results, dataset)
     history = History(finished)
-    since = history.since_last_run()
-    write_page(finished, since)
-    write_lines(results / "summary.txt", summary(finished, since))
+    opening, since = Opening.of(finished), history.since_last_run()
+    write_page(finished, opening, since)
+    write_lines(results / "summary.txt", summary(finished, opening, since))
     history.keep()

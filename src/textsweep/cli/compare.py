@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from textsweep.evaluation.comparison import Comparison
 from textsweep.files.atomic import as_json
 from textsweep.model.model import load
 from textsweep.report.changes import class_changes, verdict
+from textsweep.report.names import shortened
 from textsweep.tasks.new_rows import among, score_labelled_source
 
 
@@ -43,6 +45,6 @@ def run(arguments: Namespace) -> None:
     if arguments.json:
         print(as_json(found.to_json() | {"rows_left_out": left_out}))
         return
-    print(verdict(found), *class_changes(found, str), sep="\n")
+    print(verdict(found), *class_changes(found, partial(shortened, most=80)), sep="\n")
     if left_out:
         print(f"{left_out:,} rows were left out, as one of the models has learned them.")

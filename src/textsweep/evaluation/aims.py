@@ -11,7 +11,7 @@ from textsweep.evaluation.operating import Thresholds, at_threshold, intervals_a
 from textsweep.evaluation.outcome import Outcome
 from textsweep.model.head import Threshold
 
-_LEVELS = range(500, 1001)  # in thousandths
+_LEVELS = (*range(10, 500, 10), *range(500, 1001))  # in thousandths
 _CURVE_POINTS = 200
 
 

@@ -1,6 +1,6 @@
 """What every plot shares: colours, fonts and saving. Margins are set by hand, since layout engines draw twice."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
@@ -16,7 +16,7 @@ from matplotlib.ticker import FuncFormatter, NullLocator
 from PIL import Image
 
 from textsweep.files.atomic import writing
-from textsweep.report.names import shortened
+from textsweep.report.names import distinctly_shortened, shortened
 
 # Okabe and Ito's colours, which stay apart for colour-blind readers
 BLUE, ORANGE, GREEN, RED, GREY = "#0072B2", "#E69F00", "#009E73", "#D55E00", "#666666"
@@ -127,6 +127,11 @@ def _drawable(character: str) -> str:
 def legible(text: str, most: int = 32) -> str:
     """A user's text, fit to be drawn."""
     return "".join(map(_drawable, shortened(text, most)))
+
+
+def legible_names(names: Iterable[str]) -> list[str]:
+    """Of classes, each unlike the others."""
+    return ["".join(map(_drawable, name)) for name in distinctly_shortened(names, 36)]
 
 
 def inches(text: str, points: float) -> float:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from textsweep.evaluation.comparison import Comparison
-from textsweep.report.names import METRICS, printable, shortened
+from textsweep.report.names import METRICS, printable
 
 
 def verdict(found: Comparison) -> str:
@@ -20,6 +20,6 @@ def verdict(found: Comparison) -> str:
 def class_changes(found: Comparison, shown: Callable[[str], str]) -> Iterator[str]:
     yield f"Only the new model is right on {found.fixed:,} rows, and only the old one on {found.broken:,}."
     for title, changes in ("Gained", found.gained), ("Lost", found.lost):
-        named = (f"{shortened(shown(own.label), 60)} {own.old_f1:.2f} to {own.new_f1:.2f}" for own in changes)
+        named = (f"{shown(own.label)} {own.old_f1:.2f} to {own.new_f1:.2f}" for own in changes)
         if changes:
             yield printable(f"{title} in F1: {', '.join(named)}.")

@@ -1,22 +1,17 @@
-"""What matters most about a result, in plain words, the gravest first."""
+"""What could make a result misleading, in plain words, the gravest first."""
 
 from collections.abc import Iterator
 
 from textsweep.errors import listing
-from textsweep.files.atomic import read_json
-from textsweep.learners.work import Size, cuts_sentence
-from textsweep.report.names import model_name, threshold_digits
+from textsweep.report.names import model_name
 from textsweep.report.results import Results
 from textsweep.report.sections import sections_of
-from textsweep.settings.data import SELECTED
-from textsweep.settings.spelling import is_numeric, spelled
-from textsweep.training.leaderboard import read_entries
 
 
 def findings(results: Results) -> list[str]:
     kinds = (
         *(_templates, _giveaways, _unconverged, _no_better, _shared_groups),
-        *(_missing_classes, _few_rows, _weak_class, _grid_edges, _data_faults),
+        *(_missing_classes, _few_rows, _weak_class, _data_faults),
     )
     return [sentence for kind in kinds for sentence in kind(results)]
 
@@ -39,8 +34,7 @@ def _giveaways(results: Results) -> Iterator[str]:
         also = f" Other classes have {listing([own.feature for own in others], 3)}." if others else ""
         yield (
             f"One feature gives the label away: “{first.feature[:60]}” stands in nearly every text of "
-            f"{results.quoted(first.label)}, and in hardly any other.{also} "
-            "If new texts will lack it, take it out of the text."
+            f"{results.quoted(first.label)}, and in hardly any other.{also}"
         )
 
 
@@ -50,9 +44,9 @@ def _unconverged(results: Results) -> Iterator[str]:
 
 
 def _no_better(results: Results) -> Iterator[str]:
-    majority = results.metrics["majority"]
-    if results.interval(results.metrics["test"])[0] <= results.headline(majority):
-        yield f"The model is not clearly better than always answering {results.quoted(majority['label'])}."
+    if not results.beats_majority:
+        commonest = results.quoted(results.metrics["majority"]["label"])
+        yield f"The model is not clearly better than always answering {commonest}."
 
 
 def _shared_groups(results: Results) -> Iterator[str]:
@@ -88,7 +82,7 @@ def _missing_classes(results: Results) -> Iterator[str]:
 
 def _few_rows(results: Results) -> Iterator[str]:
     low, high = results.interval(results.metrics["test"])
-    if high - low > 0.1:
+    if results.has_few_rows:
         yield f"Test is so small that the true {results.headline_name} may lie anywhere from {low:.2f} to {high:.2f}."
 
 
@@ -103,103 +97,9 @@ def _weak_class(results: Results) -> Iterator[str]:
         yield f"The weakest class is {results.quoted(results.classes[number])}, with an F1 of {f1:.2f}. {how}".strip()
 
 
-def _grid_edges(results: Results) -> Iterator[str]:
-    """Where the curve has gone flat, or the parameter only buys precision, a wider grid would find nothing."""
-    for sweep in (member.sweep for member in results.winner.members):
-        entries = read_entries(results.folder, sweep)
-        best = min(entries, key=lambda entry: entry.rank)
-        for name, grid in results.dataset.sweeps[sweep].grid.items():
-            values = [value for value in grid if any(entry.point[name] == value for entry in entries)]
-            if len(values) < 2 or not is_numeric(values) or name == "tol":
-                continue
-            ordered = sorted(values)
-            for way, edge, inner in ("lower", *ordered[:2]), ("higher", *ordered[:-3:-1]):
-                beside = next(entry for entry in entries if entry.point == best.point | {name: inner})
-                rising = beside.rank[0] - best.rank[0] > 0.002 or beside.log_loss > 1.01 * best.log_loss
-                if best.point[name] == edge and rising and (name, edge) != ("passes", 1):
-                    yield f"The best {name} of {sweep}, {spelled(edge)}, is at the edge of its grid. Try {way} values."
-
-
 def _data_faults(results: Results) -> Iterator[str]:
     rows = results.accounting
     if (conflicts := results.audit.texts_with_several_labels) > 0.002 * rows.kept:
         yield f"Identical texts carry different labels in {conflicts:,} cases."
     if (dropped := rows.without_label + rows.without_text) > 0.02 * rows.kept:
         yield f"{dropped:,} rows were left out for lack of a label or a text."
-
-
-def cut_sweeps(results: Results) -> str | None:
-    return cuts_sentence(results.dataset.sweeps, Size.read(results.folder / "split/size.json"))
-
-
-def lighter_winner(results: Results) -> str | None:
-    if spared := read_json(results.folder / f"{SELECTED}/spared.json"):
-        needs = " and ".join(spared)
-        return (
-            f"A candidate that needs {needs} leads on held-out rows, but within noise, so a lighter one won."
-        )
-    return None
-
-
-def without_copies(results: Results) -> str | None:
-    """Stands beside the headline, where test rows have a close copy among the learned ones."""
-    copies = results.metrics["close_copies"]
-    if not copies["rows"]:
-        return None
-    if not (others := copies["other_rows"]):
-        return "Every test row has a close copy in train or valid, which can flatter the score."
-    return (
-        f"{copies['rows']:,} of {len(results.test):,} test rows have a close copy in train or valid. "
-        f"On the others, {results.headline_name} is {results.with_interval(others)}."
-    )
-
-
-def none_of_these(results: Results) -> str | None:
-    if not (figures := results.metrics.get("none_label")):
-        return None
-    test, label = figures["test"], results.quoted(figures["label"])
-    found = (
-        []
-        if test["in_scope_accuracy"] is None
-        else [f"is right on {test['in_scope_accuracy']:.1%} of the texts in scope"]
-    )
-    if test["recall"] is not None:
-        found.append(f"answers {label} on {test['recall']:.1%} of the {test['none_rows']:,} outside it")
-    return f"The model {', and '.join(found)}. Its rejection was tuned on {figures['tuned_on']}."
-
-
-def operating_point(results: Results) -> str | None:
-    point, target = results.metrics.get("operating_point"), results.dataset.operating_point
-    if not (point and target):
-        return None
-    reached = (
-        f"{name} {'undefined' if value is None else format(value, '.1%')}"
-        for name, value in point["test"].items()
-    )
-    assurance = "which the held-out rows assure"
-    if not point["is_assured"]:
-        needed = (
-            f"about {point['rows_needed']:,} would" if point["rows_needed"] else "no number of them would"
-        )
-        assurance = (
-            f"but the held-out rows assure only {point['assured']:.1%}, and {needed} assure the target"
-        )
-    return (
-        f"For {target}, the model's threshold is {threshold_digits(point['threshold'])}, {assurance}. "
-        f"On test it gives {' and '.join(reached)}."
-    )
-
-
-def more_labels(results: Results) -> str:
-    curve = results.study.learning_curve
-    if len(curve) < 2:
-        return "There are too few rows for a learning curve."
-    (fewer_rows, before), (rows, now) = curve[-2:]
-    gain, noise = now - before, 2 / results.metrics["valid"]["rows"]
-    verdict = "More labels would probably help."
-    if gain <= max(0.005, noise):
-        verdict = "That is too little to say that more labels would help."
-    change = f"{results.headline_name} on valid changed by {100 * gain:+.1f} points"
-    if any(member.is_tuned for member in results.winner.members):
-        change += ", with the encoder left untuned"
-    return f"From {fewer_rows:,} to {rows:,} training rows, {change}. {verdict}"

@@ -9,9 +9,11 @@ import pandas as pd
 
 from textsweep.compute.sparse import Array
 from textsweep.model.model import Model
-from textsweep.report.canvas import BLUE, ORANGE, RED, drawing, inches, legible
+from textsweep.report.canvas import BLUE, ORANGE, RED, drawing, inches, legible_names
 from textsweep.report.highlighting import highlighted
+from textsweep.report.names import counted, out_of, span_out_of
 from textsweep.report.results import Results
+from textsweep.report.sections import Failure
 from textsweep.tasks.multi_label import MultiLabelOutcome
 
 _LABELS_SHOWN = 12
@@ -35,9 +37,39 @@ class Group(NamedTuple):
     examples: list[Example]
 
 
+def plain_result(results: Results) -> tuple[str, str]:
+    micro, intervals = results.metrics["test"]["micro"], results.metrics["test"]["intervals"]
+    found = span_out_of(micro["recall"], intervals["micro.recall"])
+    right = span_out_of(micro["precision"], intervals["micro.precision"])
+    return (
+        f"finds about {out_of(micro['recall'])} true labels, "
+        f"and {out_of(micro['precision'])} that it gives are right",
+        f"Very likely {found} found, and {right} right",
+    )
+
+
+def failures(results: Results) -> list[Failure]:
+    hits, predicted, actual = results.test.counts
+    kinds = [
+        ("missed", actual, "It misses {} on {:,} of {}", "such text"),
+        ("added", predicted, "It gives {} wrongly in {:,} of {}", "answer"),
+    ]
+    found = []
+    for anchor, totals, words, noun in kinds:
+        for number in _most(totals - hits)[:1]:
+            label, wrong = results.quoted(results.classes[number]), totals[number] - hits[number]
+            found.append(Failure(words.format(label, wrong, counted(totals[number], noun)), f"{anchor}-1"))
+    return found
+
+
+def _most(counts: Array) -> Array:
+    """The labels with the highest counts above 0."""
+    return np.argsort(-counts, kind="stable")[: min(_LABELS_SHOWN, np.count_nonzero(counts))]
+
+
 def mistakes(results: Results, model: Model) -> dict[str, object]:
     test = cast(MultiLabelOutcome, results.test)
-    entries, (_, predicted, actual) = _entries(test), test.counts
+    entries, (hits, predicted, actual) = _entries(test), test.counts
     missed = entries.query("is_true and not is_answered").sort_values("probability", kind="stable")
     added = entries.query("is_answered and not is_true").sort_values(
         "probability", ascending=False, kind="stable"
@@ -50,12 +82,12 @@ def mistakes(results: Results, model: Model) -> dict[str, object]:
 
     def by_label(found: pd.DataFrame, totals: Array, with_words: bool) -> list[Group]:
         groups = []
-        for number, rows in found["label"].value_counts().head(_LABELS_SHOWN).items():
+        for number in _most(totals - hits):
             first, name = found[found["label"] == number].head(_TEXTS_SHOWN), results.classes[number]
             shown = examples(
                 first["row"].to_numpy(), name if with_words else None, first["probability"].tolist()
             )
-            groups.append(Group([name], rows, int(totals[number]), shown))
+            groups.append(Group([name], int(totals[number] - hits[number]), int(totals[number]), shown))
         return groups
 
     pairs = _pairs(entries.query("is_true"))
@@ -74,6 +106,11 @@ def mistakes(results: Results, model: Model) -> dict[str, object]:
         "missed": by_label(missed, actual, False),
         "added": by_label(added, predicted, True),
         "together": together,
+        "in_all": {
+            "missed": np.count_nonzero(actual - hits),
+            "added": np.count_nonzero(predicted - hits),
+            "together": pairs.groupby(["label", "other"]).ngroups,
+        },
     }
 
 
@@ -106,7 +143,7 @@ def plot_mistakes(path: Path, title: str, outcome: MultiLabelOutcome, shown: Cal
     """A bar for each of the labels with the most mistakes."""
     hits, predicted, actual = outcome.counts
     numbers = np.argsort(2 * hits - predicted - actual, kind="stable")[:_BARS]
-    names = [legible(shown(outcome.classes[number]), 36) for number in numbers]
+    names = legible_names(map(shown, outcome.classes.subset(numbers)))
     margin = max(inches(name, 9) for name in names) + 0.3
     with drawing(path, margin + 6, 0.2 * len(names) + 1.5, (margin, 0.6, 0.3, 0.75)) as axes:
         left, bars = np.zeros(len(numbers)), np.arange(len(numbers))

@@ -21,7 +21,10 @@ def next_effort(results: Results) -> str | None:
     if effort == "fast":
         download = "90 MB" if is_english else "470 MB"
         cost = _minutes(30 + embedding, is_english)
-        return f"`effort: better` adds a pretrained encoder, for a {download} download and about {cost} on 2 cores."
+        return (
+            f"`effort: better` adds a pretrained encoder, for a {download} download and about {cost} on 2 cores. "
+            "It needs the `embeddings` extra."
+        )
     if effort == "better":
         fits = 2 + (TUNING_FOLDS - 1) * (size.folds > 1)
         tuning = min(Finetune().epochs * tokens, Finetune().tokens) / _TUNED_PER_SECOND

@@ -1,6 +1,7 @@
 """report.html: one file that fetches nothing, and whose size does not grow with the data."""
 
 import base64
+import re
 import time
 from dataclasses import asdict
 from itertools import cycle, islice
@@ -10,25 +11,30 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup, escape
 
 from textsweep.evaluation.top_weights import TopWeight
 from textsweep.files import logs
 from textsweep.files.atomic import read_json, write_lines
 from textsweep.model.model import Model, load
-from textsweep.report import findings, names, winner_plots
+from textsweep.model.requirements import needed_libraries
+from textsweep.report import advice, changes, names, sentences, winner_plots
 from textsweep.report.last_run import SinceLastRun
 from textsweep.report.next_effort import next_effort
+from textsweep.report.opening import Opening
 from textsweep.report.results import Results
 from textsweep.report.sections import sections_of
+from textsweep.report.thresholds import aim_rows, config_line
 from textsweep.settings.data import SELECTED, sweep_folder
-from textsweep.settings.spelling import described
+from textsweep.settings.spelling import described, spelled
+from textsweep.training.ranking import choosing_part
 from textsweep.version import versions
 
 _LEADERS = 300
 _MOST_TABLE_ROWS = 2000
 
 
-def write_page(results: Results, since: SinceLastRun | None) -> None:
+def write_page(results: Results, opening: Opening, since: SinceLastRun | None) -> None:
     folder, selected = results.folder, results.folder.subfolder(SELECTED)
     winner_plots.plot_reliability(selected / "reliability.png", results.test)
     winner_plots.plot_coverage(selected / "coverage.png", results.aims)
@@ -37,47 +43,36 @@ def write_page(results: Results, since: SinceLastRun | None) -> None:
     )
 
     model, leaderboard = load(folder / "model.npz"), read_json(selected / "leaderboard.json")
-    page = (
-        _templates(results)
-        .get_template("page.html")
-        .render(
-            vars(results),
-            results=results,
-            name=folder.path.name,
-            listed=_listed_classes(results),
-            winner_name=names.model_name(results.winner.members),
-            chosen_by=names.METRICS[results.metrics["select_by"]],
-            split_by=names.SPLITS[results.split.by],
-            without_copies=findings.without_copies(results),
-            findings=list(
-                filter(
-                    None,
-                    [
-                        *findings.findings(results),
-                        findings.none_of_these(results),
-                        findings.operating_point(results),
-                    ],
-                )
-            ),
-            lighter_winner=findings.lighter_winner(results),
-            next_effort=next_effort(results),
-            cuts=findings.cut_sweeps(results),
-            more_labels=findings.more_labels(results),
-            plots=_sweep_plots(results),
-            leaderboard=leaderboard[:_LEADERS],
-            points=len(leaderboard),
-            mistakes=sections_of(results.split.task).mistakes(results, model),
-            strongest=_strongest(selected / "weights.json"),
-            since=since,
-            speed=_texts_per_second(model, results),
-            megabytes=(folder / "model.npz").stat().st_size / 1e6,
-            settings=_settings(results),
-            versions=versions(),
-            checksums=read_json(folder / "corpus/checksums.json"),
-            costs=logs.costs(folder.path / "logs"),
-        )
+    class_changes = (
+        changes.class_changes(since.comparison, results.named) if since and since.comparison else ()
     )
-    write_lines(folder / "report.html", [page])
+    page, rates = _templates(results).get_template("page.html"), results.metrics["test"]["classes"]
+    variables = {
+        "results": results,
+        "name": folder.path.name,
+        "opening": opening,
+        "since": since,
+        "class_changes": list(class_changes),
+        "mistakes": sections_of(results.split.task).mistakes(results, model),
+        "listed": (listed := _listed_classes(results)),
+        "weakest_first": sorted(listed, key=lambda label: (not rates[label]["support"], rates[label]["f1"])),
+        "aim_rows": aim_rows(results.aims),
+        "config_line": config_line(results.aims),
+        "next_effort": next_effort(results),
+        "libraries": needed_libraries(model),
+        "encoders": _encoders(model),
+        "speed": _texts_per_second(model, results),
+        "strongest": _strongest(selected / "weights.json"),
+        "leaderboard": leaderboard[:_LEADERS],
+        "points": len(leaderboard),
+        "shown_figures": _shown_figures(results),
+        "plots": _sweep_plots(results),
+        "settings": _settings(results),
+        "versions": versions(),
+        "checksums": read_json(folder / "corpus/checksums.json"),
+        "costs": logs.costs(folder.path / "logs"),
+    }
+    write_lines(folder / "report.html", [page.render(vars(results) | variables)])
 
 
 def _templates(results: Results) -> Environment:
@@ -85,22 +80,47 @@ def _templates(results: Results) -> Environment:
     pages = Environment(
         loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
+    pages.globals |= {"advice": advice, "names": names, "sentences": sentences}
     pages.filters |= {
-        "label": lambda label: names.shortened(results.shown(label), 120),
+        "label": results.named,
         "figure": _figure,
         "count": "{:,}".format,
-        "percent": lambda value: "–" if value is None else f"{value:.1%}",
-        "threshold": names.threshold_digits,
+        "counted": names.counted,
+        "percent": names.percent,
         "clipped": names.clipped,
+        "described": described,
+        "with_code": _with_code,
         "image": lambda name: _embedded(results.folder / name),
     }
     return pages
+
+
+def _with_code(sentence: str) -> Markup:
+    """What stands between backticks is set as code."""
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(sentence)))
+
+
+def _encoders(model: Model) -> list[str]:
+    found = []
+    for name, encoder in model.scorer.encoders.items():
+        if transformer := getattr(encoder, "transformer", None):
+            revision = f" at {transformer.origin.revision[:10]}" if transformer.origin.revision else ""
+            found.append(
+                f"{transformer.origin.model}{revision}, {'fine-tuned' if '.tuned.' in name else 'frozen'}"
+            )
+    return found
 
 
 def _listed_classes(results: Results) -> list[str]:
     """Those that get a row in the tables by class: all, or of very many the largest in test."""
     sizes = pd.Series(results.test.targets.counts)
     return list(results.classes.subset(sizes.nlargest(_MOST_TABLE_ROWS).sort_index().index))
+
+
+def _shown_figures(results: Results) -> list[str]:
+    """Of the leaderboard: the figure that chooses on every part, and the others on the rows that choose."""
+    metric, part = results.metrics["select_by"], choosing_part(results.winner.outcomes)
+    return [name for name in results.winner.entry.figures if name.endswith(metric) or name.startswith(part)]
 
 
 def _figure(value: float | None, digits: int = 3) -> str:
@@ -151,6 +171,13 @@ def _settings(results: Results) -> dict[str, str]:
         "split": given(own.split),
         "seed": str(own.seed),
         "selection": given(own.judging),
+        "effort": own.effort,
     }
+    optional = {"none_label": own.none_label, "max_model_mb": own.max_model_mb}
+    found |= {key: spelled(value) for key, value in optional.items() if value}
+    if point := results.metrics.get("operating_point"):
+        found["operating_point"] = (
+            f"{described(point['target'])}, saved as the threshold {names.threshold_digits(point['threshold'])}"
+        )
     found |= {f"features.{name}": given(settings) for name, settings in own.features.items()}
     return found | {f"sweeps.{name}": given(sweep) for name, sweep in own.sweeps.items()}

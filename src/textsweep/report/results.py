@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Self, cast
 
 import numpy as np
@@ -14,7 +15,7 @@ from textsweep.files.atomic import read_json
 from textsweep.files.folder import Folder
 from textsweep.reading.accounting import Accounting
 from textsweep.reading.classes import Classes
-from textsweep.report.names import METRICS, display, shortened, with_interval
+from textsweep.report.names import METRICS, display, distinctly_shortened, shortened, with_interval
 from textsweep.settings.data import SELECTED, Dataset
 from textsweep.splitting.audit import Audit
 from textsweep.splitting.folder import SplitFolder
@@ -75,8 +76,25 @@ class Results:
     def with_interval(self, figures: Summary) -> str:
         return with_interval(self.headline(figures), self.interval(figures))
 
+    @property
+    def beats_majority(self) -> bool:
+        return self.interval(self.metrics["test"])[0] > self.headline(self.metrics["majority"])
+
+    @property
+    def has_few_rows(self) -> bool:
+        low, high = self.interval(self.metrics["test"])
+        return high - low > 0.1
+
     def test_texts(self, rows: Array) -> Iterator[str]:
         return self.split.texts_at(np.flatnonzero(self.split.mask("test"))[rows])
 
+    @cached_property
+    def _names(self) -> dict[str, str]:
+        return dict(zip(self.classes, distinctly_shortened(map(self.shown, self.classes), 80), strict=True))
+
+    def named(self, label: str) -> str:
+        """For display, and short enough for a sentence."""
+        return self._names.get(label) or shortened(self.shown(label), 80)
+
     def quoted(self, label: str) -> str:
-        return f"“{shortened(self.shown(label), 60)}”"
+        return f"“{self.named(label)}”"

@@ -1,4 +1,4 @@
-"""The report's sections for one class a row: the confusion matrix with its texts, and the surest mistakes."""
+"""The report's sections for one class a row: the most confused pairs, the matrix, and the surest mistakes."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -10,17 +10,20 @@ import pandas as pd
 from textsweep.compute.sparse import Array
 from textsweep.evaluation.metrics import ratio
 from textsweep.model.model import Model
-from textsweep.report.canvas import drawing, inches, legible
+from textsweep.report.canvas import drawing, inches, legible_names
 from textsweep.report.highlighting import highlighted
-from textsweep.report.names import MOST_CLASSES, clipped
+from textsweep.report.names import MOST_CLASSES, clipped, counted, distinctly_shortened, out_of, span_out_of
 from textsweep.report.results import Results
+from textsweep.report.sections import Failure
 from textsweep.tasks.single_label import SingleLabelOutcome
 
 _PER_CELL = 20
 _IN_ALL_CELLS = 1500
 _CHARS = 300
 _MISTAKES = 20
-_COMMONEST = 6
+_PAIRS = 10
+_IN_ALL_PAIRS = 80  # texts
+_MOST_PER_DIRECTION = 10
 
 
 class Mistake(NamedTuple):
@@ -30,19 +33,84 @@ class Mistake(NamedTuple):
     pieces: list[tuple[str, bool]]
 
 
+class Direction(NamedTuple):
+    """The test rows of one class that are taken for another."""
+
+    true: str
+    predicted: str
+    rows: int
+    texts: list[tuple[float, str]]  # the surest few, each after its probability
+
+
+class Pair(NamedTuple):
+    first: str
+    second: str
+    rows: int
+    directions: list[Direction]
+
+
+def plain_result(results: Results) -> tuple[str, str]:
+    test = results.metrics["test"]
+    span = span_out_of(test["accuracy"], test["accuracy_interval"])
+    return f"right on about {out_of(test['accuracy'])} texts", f"Very likely {span}"
+
+
+def failures(results: Results) -> list[Failure]:
+    test, found = cast(SingleLabelOutcome, results.test), []
+    for place, (numbers, rows) in enumerate(_confused_pairs(test).head(_PAIRS).items(), 1):
+        first, second = map(results.quoted, results.classes.subset(numbers))
+        share = f"{rows:,} of {counted(int((~test.right).sum()), 'mistake')}"
+        found.append(Failure(f"It mixes up {first} and {second}: {share}", f"pair-{place}"))
+    if len(results.classes) > 2 or not found:
+        return found
+    ways = [  # with two classes, the one pair says nothing
+        f"It takes {results.quoted(own.true)} for {results.quoted(own.predicted)} on {own.rows:,} of "
+        f"{counted(results.metrics['test']['classes'][own.true]['support'], 'such text')}"
+        for own in _pairs_with_texts(results, test)[0].directions
+    ]
+    return [Failure(words, "pair-1") for words in ways]
+
+
 def mistakes(results: Results, model: Model) -> dict[str, object]:
     test = cast(SingleLabelOutcome, results.test)
     numbers = _most_confused(test)
-    matrix = test.confusion(numbers)
-    cells = pd.DataFrame(matrix).stack().rename_axis(["true", "predicted"]).reset_index(name="rows")
-    commonest = cells.query("true != predicted and rows > 0").nlargest(_COMMONEST, "rows")
+    confused = results.classes.subset(numbers)
     return {
-        "confused": results.classes.subset(numbers),
-        "matrix": matrix.tolist(),
-        "commonest": commonest.to_numpy().tolist(),
+        "wrong_rows": np.count_nonzero(~test.right),
+        "pairs": _pairs_with_texts(results, test),
+        "pair_count": len(_confused_pairs(test)),
+        "confused": confused,
+        "headings": distinctly_shortened(map(results.shown, confused), 28),
+        "matrix": test.confusion(numbers).tolist(),
         "cell_texts": _cell_texts(results, test, numbers),
         "surest": _surest_mistakes(results, test, model),
     }
+
+
+def _confused_pairs(test: SingleLabelOutcome) -> pd.Series:
+    """The mistakes between two classes, both directions summed, by their numbers. The most come first."""
+    first, second = np.sort([test.labels[~test.right], test.predicted[~test.right]], 0)
+    sizes = pd.DataFrame({"first": first, "second": second}).groupby(["first", "second"]).size()
+    return sizes.sort_values(ascending=False, kind="stable")
+
+
+def _pairs_with_texts(results: Results, test: SingleLabelOutcome) -> list[Pair]:
+    pairs = _confused_pairs(test).head(_PAIRS)
+    most = min(_MOST_PER_DIRECTION, _IN_ALL_PAIRS // max(2 * len(pairs), 1))
+
+    def direction(true: int, predicted: int) -> Direction:
+        rows = np.flatnonzero((test.labels == true) & (test.predicted == predicted))
+        surest = rows[np.argsort(-test.confidence[rows], kind="stable")[:most]]
+        texts = zip(test.confidence[surest].tolist(), map(clipped, results.test_texts(surest)), strict=True)
+        return Direction(results.classes[true], results.classes[predicted], len(rows), list(texts))
+
+    found = []
+    for (first, second), rows in pairs.items():
+        both = sorted([direction(first, second), direction(second, first)], key=lambda own: -own.rows)
+        found.append(
+            Pair(results.classes[first], results.classes[second], rows, [own for own in both if own.rows])
+        )
+    return found
 
 
 def weakest_class(results: Results, number: int) -> str:
@@ -96,7 +164,7 @@ def plot_mistakes(path: Path, title: str, outcome: SingleLabelOutcome, shown: Ca
     numbers, labels = _most_confused(outcome), outcome.classes
     counts = outcome.confusion(numbers)
     shares = ratio(counts, outcome.counts.actual[numbers, None])
-    size, names = len(numbers), [legible(shown(labels[number]), 36) for number in numbers]
+    size, names = len(numbers), legible_names(map(shown, labels.subset(numbers)))
     points = 11 if size <= 12 else 8
     cell = max(3.2 / size, 0.2, inches(str(counts.max()), points) + 0.04)
     margin = max(inches(name, points) for name in names) + 0.55

@@ -1,10 +1,13 @@
 """The plots of one sweep: its curve, and an online learner's passes."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.legend import Legend
 from matplotlib.ticker import MaxNLocator
 
 from textsweep.files.folder import Folder
@@ -67,7 +70,7 @@ def _plot_curve(path: Path, name: str, sweep: Sweep, entries: list[Entry]) -> No
                     **style | look,
                 )
         if len(entries) > 1:
-            axes.axvline(place(best), color=RED, linewidth=1, label="best")
+            _mark_points(axes, place, best, min(entries, key=lambda entry: entry.log_loss), metric)
         if not numeric:
             axes.set_xticks(
                 range(len(values)), [legible(spelled(value), 48 // len(values) + 3) for value in values]
@@ -77,6 +80,17 @@ def _plot_curve(path: Path, name: str, sweep: Sweep, entries: list[Entry]) -> No
             log_axis(axes, values)
         elif all(isinstance(value, int) for value in values):
             axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+
+
+def _mark_points(
+    axes: Axes, place: Callable[[Entry], float], best: Entry, surest: Entry, metric: str
+) -> None:
+    """The best point, and the one that a blend would take where that is another."""
+    marks = [(best, f"best {METRICS[metric]}", "-")]
+    marks += [(surest, "best log loss, for blends", "--")] * (surest.point != best.point)
+    lines = [axes.axvline(place(entry), color=RED, linewidth=1, linestyle=style) for entry, _, style in marks]
+    names = [legible(f"{title}: {described(entry.point)}", 60) for entry, title, _ in marks]
+    axes.add_artist(Legend(axes, lines, names, loc="best", fontsize=9, frameon=True, edgecolor="white"))
 
 
 def _plot_passes(path: Path, name: str, passes: pd.DataFrame) -> None:
