@@ -6,10 +6,11 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import yaml
 
 from textsweep.files.folder import Folder
@@ -98,27 +99,48 @@ def labelled(name, part="train"):
     ]
 
 
-def command(name, *arguments, folder=FOLDER, stdin=None, codes=(0,)):
+def few_messages():
+    """A data set of 200 rows in five classes."""
+    texts, labels = labelled("banking77")
+    table = pd.DataFrame({"text": texts, "label": labels})
+    table[table.label.isin(labels[:5])][:200].to_csv(FOLDER / "small.csv")
+    return _PLAIN | {"path": str(FOLDER / "small.csv")}
+
+
+def megabytes(paths):
+    size = sum(path.stat().st_size for path in paths) / 1e6
+    return f"{size:,.0f} MB" if size > 10 else f"{size:.2g} MB"
+
+
+def command(name, *arguments, folder=FOLDER, stdin=None, codes=(0,), source=None):
+    """`source` is a folder with another version of textsweep."""
+    environment = os.environ | ({"PYTHONPATH": str(source)} if source else {})
     program = Path(sys.executable).with_name(name)
     done = subprocess.run(
-        [program, *map(str, arguments)], cwd=folder, input=stdin, capture_output=True, text=True
+        [program, *map(str, arguments)],
+        cwd=folder,
+        input=stdin,
+        env=environment,
+        capture_output=True,
+        text=True,
     )
     assert done.returncode in codes, done.stderr
     return done.stdout
 
 
 class Project:
-    def __init__(self, name, dataset, **sections):
+    def __init__(self, name, dataset, source=None, **sections):
         self.folder, self.config = (
             Path(tempfile.mkdtemp(dir=FOLDER)),
-            {"datasets": {name: dataset}} | sections,
+            {"datasets": {name: dict(dataset)}} | sections,
         )
         self.results = self.folder / "results" / name
-        command("textsweep", "init", folder=self.folder)
+        self.command = partial(command, folder=self.folder, source=source)
+        self.command("textsweep", "init")
 
     def run(self):
         (self.folder / "config.yaml").write_text(yaml.safe_dump(self.config))
-        command("snakemake", "--cores", 4, folder=self.folder)
+        self.command("snakemake", "--cores", 4)
         return self
 
     def test_figures(self):

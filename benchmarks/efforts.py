@@ -1,7 +1,7 @@
 """Test scores at each effort, with the shipped config. A run goes on from the one below, so their times add up."""
 
 from benchmarks.data import DATASETS, Project
-from benchmarks.timing import seconds
+from benchmarks.timing import timed
 from textsweep.files import logs
 
 
@@ -10,7 +10,7 @@ def rows():
         project, spent, found = Project(name, DATASETS[name]), 0, {"data": name}
         for effort in "fast", "better", "best":
             project.config["effort"] = effort
-            spent += seconds(project.run, most=1)
+            spent += timed(project.run)[0]
             test = project.test_figures()
             score = test["macro_f1" if "precision_at" in test else "accuracy"]
             found[f"`{effort}`"] = f"{score:.3f} in {spent:,.0f} s"

@@ -11,7 +11,7 @@ from sentence_transformers import SentenceTransformer
 from benchmarks import encoder_peers
 from benchmarks.data import labelled
 from benchmarks.library import FEATURES, fit_once
-from benchmarks.timing import row, seconds, timed
+from benchmarks.timing import race
 from textsweep import TextClassifier
 from textsweep.learners.finetune import has_bfloat16
 
@@ -19,14 +19,15 @@ from textsweep.learners.finetune import has_bfloat16
 def fitting(name):
     """From raw texts to a model in memory. Ours also embeds the texts and quantizes."""
     (texts, labels), (new, truth) = labelled(name), labelled(name, "test")
-    ours, scorer = timed(partial(fit_once, texts, labels, FEATURES["minilm"], "finetune"), most=1)
+
+    def note(scorer, predict):
+        accuracy = np.mean(scorer.classes.array[scorer.score_texts(new)[0].argmax(1)] == truth)
+        return f"accuracy {accuracy:.3f} against {np.mean(predict(new) == truth):.3f}"
+
+    ours = partial(fit_once, texts, labels, FEATURES["minilm"], "finetune")
     with redirect_stdout(sys.stderr):
-        theirs, predict = timed(partial(encoder_peers.trainer, texts, labels), most=1)
-    accuracy = np.mean(scorer.classes.array[scorer.score_texts(new)[0].argmax(1)] == truth)
-    note = f"accuracy {accuracy:.3f} against {np.mean(predict(new) == truth):.3f}"
-    return row(
-        "one fit of `finetune`", "Python", f"{len(texts):,} of {name}", ours, {"Trainer": theirs}, note
-    )
+        theirs = {"Trainer": partial(encoder_peers.trainer, texts, labels)}
+        return race("one fit of `finetune`", "Python", f"{len(texts):,} of {name}", ours, theirs, note)
 
 
 def predicting():
@@ -43,11 +44,8 @@ def predicting():
         "2,000 SMS": labelled("sms")[0][:2000],
         "300 reviews": labelled("imdb")[0][:300],
     }.items():
-        theirs = {
-            name: seconds(partial(peer.encode, texts, show_progress_bar=False))
-            for name, peer in peers.items()
-        }
-        yield row("predict, `minilm`", "Python", given, seconds(partial(model.predict, texts)), theirs)
+        theirs = {name: partial(peer.encode, texts, show_progress_bar=False) for name, peer in peers.items()}
+        yield race("predict, `minilm`", "Python", given, partial(model.predict, texts), theirs)
 
 
 def rows():

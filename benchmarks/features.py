@@ -8,7 +8,7 @@ from sklearn.feature_extraction.text import CountVectorizer, HashingVectorizer, 
 from benchmarks import peers
 from benchmarks.data import labelled
 from benchmarks.library import FEATURES, features_of
-from benchmarks.timing import row, seconds, timed
+from benchmarks.timing import race
 from textsweep.compute.parallel import text_blocks
 from textsweep.features import bow
 from textsweep.features.stems import stems_for
@@ -43,19 +43,13 @@ def rows():
         ),
     }
     for given, (texts, _) in {"5,574 SMS": labelled("sms"), "25,000 reviews": labelled("imdb")}.items():
-        ours, tokens = timed(partial(tokenize, texts))
-        yield row(
-            "tokenize and stem",
-            "Python",
-            given,
-            ours,
-            {"spaCy + NLTK": seconds(partial(peers.stemmed, texts))},
-        )
+        theirs = {"spaCy + NLTK": partial(peers.stemmed, texts)}
+        yield race("tokenize and stem", "Python", given, partial(tokenize, texts), theirs)
         counter = CountVectorizer(
             lowercase=False, tokenizer=str.split, token_pattern=None, ngram_range=(1, 2), min_df=3
         )
-        theirs = {"CountVectorizer": seconds(partial(counter.fit_transform, tokens))}
-        yield row("`bow` from tokens", "Python", given, seconds(partial(count, tokens)), theirs)
+        theirs = {"CountVectorizer": partial(counter.fit_transform, tokens := tokenize(texts))}
+        yield race("`bow` from tokens", "Python", given, partial(count, tokens), theirs)
         for name, (peer, vectorizer) in vectorizers.items():
-            theirs = {peer: seconds(partial(vectorizer.fit_transform, texts))}
-            yield row(f"`{name}`", "Python", given, seconds(partial(blocks, name, texts)), theirs)
+            theirs = {peer: partial(vectorizer.fit_transform, texts)}
+            yield race(f"`{name}`", "Python", given, partial(blocks, name, texts), theirs)

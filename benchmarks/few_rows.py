@@ -9,7 +9,7 @@ import pandas as pd
 
 from benchmarks import encoder_peers
 from benchmarks.data import DATASETS, FOLDER, Project, labelled
-from benchmarks.timing import seconds, spelled, timed
+from benchmarks.timing import spelled, timed
 
 
 def rows():
@@ -23,10 +23,8 @@ def rows():
         few.to_csv(FOLDER / "few.csv", index=False)
         for effort in "better", "best":
             project = Project("few", dataset, seed=seed, effort=effort)
-            spent = seconds(project.run, most=1)
+            spent = timed(project.run)[0]
             found[f"`{effort}`"] = f"{project.test_figures()['accuracy']:.3f} in {spelled(spent)}"
         with redirect_stdout(sys.stderr):
-            spent, predict = timed(
-                partial(encoder_peers.setfit, list(few.text), list(few.category), seed), most=1
-            )
+            spent, predict = timed(partial(encoder_peers.setfit, list(few.text), list(few.category), seed))
         yield found | {"SetFit": f"{np.mean(np.array(predict(new)) == truth):.3f} in {spelled(spent)}"}

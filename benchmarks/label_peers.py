@@ -4,7 +4,6 @@ import sys
 from contextlib import redirect_stdout
 from functools import partial
 
-import fasttext
 import numpy as np
 from joblib import parallel_config
 from libmultilabel import linear
@@ -53,7 +52,7 @@ def tuned_fasttext(train, valid):
 
 
 def _fasttext(settings, texts, truth):
-    model = fasttext.train_supervised(_file("train.txt", texts, truth), **settings)
+    model = peers.train_fasttext(_file("train.txt", texts, truth), **settings)
 
     def score(new):
         scores = np.zeros((len(new), truth.shape[1]))

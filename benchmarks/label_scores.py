@@ -8,7 +8,7 @@ from sklearn.metrics import f1_score, precision_recall_curve
 
 from benchmarks import label_peers, peers
 from benchmarks.data import DATASETS, Project
-from benchmarks.timing import seconds, spelled
+from benchmarks.timing import spelled, timed
 from textsweep.settings.data import Part
 
 
@@ -39,7 +39,7 @@ def figures(candidates, texts, truth, part):
 def rows():
     for name in "cooking", "goemotions", "nlupp-banking", "nlupp-hotels":
         project = Project(name, DATASETS[name])
-        spent, test = seconds(project.run, most=1), project.test_figures()
+        spent, test = timed(project.run)[0], project.test_figures()
         found = {
             f"textsweep ({spelled(spent)})": (test["precision_at"]["1"], test["micro_f1"], test["macro_f1"])
         }

@@ -4,14 +4,12 @@ import random
 from collections import defaultdict
 from functools import partial
 
-import fasttext
 import pandas as pd
 
 from benchmarks import peers
-from benchmarks.data import DATASETS, FOLDER, Project, labelled
-from benchmarks.timing import seconds, spelled, timed
+from benchmarks.data import DATASETS, FOLDER, Project, labelled, megabytes
+from benchmarks.timing import spelled, timed
 from textsweep.files import logs
-from textsweep.settings.data import Part
 
 TRIAL_EPOCHS = 20
 CANDIDATES = [{"lr": rate, "wordNgrams": words} for rate in (0.3, 1.0) for words in (1, 2)]
@@ -29,17 +27,12 @@ def five_of_each(count):
 
 def hierarchical_softmax(texts, targets, part, budget):
     """Short trials choose its settings on valid. It then trains on train and valid for the time that is left."""
-    train, valid, known, test = (
-        peers.fasttext_file(FOLDER / f"{at}.txt", texts[rows], targets.indices[rows])
-        for at, rows in enumerate(
-            [part == Part.TRAIN, part == Part.VALID, part != Part.TEST, part == Part.TEST]
-        )
-    )
-    fit = partial(fasttext.train_supervised, loss="hs", **peers.FASTTEXT)
+    train, valid, test, known = peers.fasttext_parts(texts, targets.indices, part)
+    fit = partial(peers.train_fasttext, loss="hs")
     trials = []
     for settings in CANDIDATES:
         try:
-            spent, model = timed(partial(fit, train, epoch=TRIAL_EPOCHS, **settings), most=1)
+            spent, model = timed(partial(fit, train, epoch=TRIAL_EPOCHS, **settings))
             trials.append((model.test(valid)[1], spent))
         except RuntimeError:  # it diverged
             trials.append((0, 0))
@@ -49,17 +42,13 @@ def hierarchical_softmax(texts, targets, part, budget):
     return fit(known, epoch=epochs, **CANDIDATES[best]).test(test)[1]
 
 
-def megabytes(paths):
-    return f"{sum(path.stat().st_size for path in paths) / 1e6:,.0f} MB"
-
-
 def rows():
     for title, dataset in {
         "1,500 stories of 5": five_of_each(1500),
         "all 422,937": DATASETS["stories"],
     }.items():
         project = Project("stories", dataset)
-        spent = seconds(project.run, most=1)
+        spent = timed(project.run)[0]
         yield {
             "headlines": title,
             "whole run": spelled(spent),

@@ -2,17 +2,19 @@
 
 import math
 import re
-import subprocess
-import sys
 from functools import partial
 from itertools import pairwise
 
 import numpy as np
 from sklearn.metrics import roc_auc_score
+from vowpalwabbit import Workspace
 
 from benchmarks.data import FOLDER, labelled
 from benchmarks.library import FEATURES, fit_once
-from benchmarks.timing import row, timed
+from benchmarks.timing import race
+from textsweep import TextClassifier
+
+PLAIN_PASSES = 3
 
 
 def plain_pass(texts, labels, weights):
@@ -34,17 +36,8 @@ def wabbit_file(path, texts, labels):
 
 
 def wabbit(options):
-    """Its own driver, which parses on a second thread."""
-    subprocess.run(
-        [sys.executable, "-m", "vowpalwabbit", "--quiet", *options.split()], cwd=FOLDER, check=True
-    )
-
-
-def train_wabbit(texts, labels, passes):
-    wabbit_file(FOLDER / "train.vw", texts, labels)
-    wabbit(
-        f"-d train.vw -c -k --passes {passes} --holdout_off --ngram 2 -b 24 --loss_function logistic -f model.vw"
-    )
+    """Its own driver reads its own file, and parses on a second thread."""
+    Workspace(f"--quiet {options}").finish()
 
 
 def rows():
@@ -53,38 +46,38 @@ def rows():
         for own, names in map(partial(labelled, "imdb"), ["train", "test"])
     )
 
-    def auc(model):
-        return roc_auc_score(truth, model.score_texts(tests)[0][:, 1])
+    def auc(scorer):
+        return roc_auc_score(truth, scorer.score_texts(tests)[0][:, 1])
 
-    spent, model = timed(partial(fit_once, texts, labels, FEATURES["hashed"], "perceptron"))
-    passes, weights = model.linear.passes, [0.0] * 2**25
-    theirs = timed(lambda: [plain_pass(texts, labels, weights) for _ in passes], most=1)[0]
-    note = f"{passes[0].errors:,} errors in pass 1, {passes[-1].errors} in pass {len(passes)}; AUC {auc(model):.4f}"
-    yield row(
-        "`perceptron`, from raw text", "Python", "25,000 reviews", spent, {"plain Python": theirs}, note
+    def plain_python():
+        weights = [0.0] * 2**25
+        for _ in range(PLAIN_PASSES):
+            plain_pass(texts, labels, weights)
+
+    ours = partial(fit_once, texts, labels, FEATURES["hashed"], "perceptron", passes=PLAIN_PASSES)
+    work = f"`perceptron`, {PLAIN_PASSES} passes from raw text"
+    yield race(work, "Python", "25,000 reviews", ours, {"plain Python": plain_python})
+
+    train, test = (
+        wabbit_file(FOLDER / "train.vw", texts, labels),
+        wabbit_file(FOLDER / "test.vw", tests, truth),
     )
+    options = f"-d {train} --ngram 3 -l 5 -b 24 --loss_function logistic"
+    wabbit(f"{options} -f {FOLDER}/model.vw")
+    wabbit(f"-d {test} -t -i {FOLDER}/model.vw -p {FOLDER}/scores.txt")
+    their_auc = roc_auc_score(truth, np.loadtxt(FOLDER / "scores.txt"))
 
-    wabbit_file(FOLDER / "test.vw", tests, truth)
-    for count in 3, 10:
-        theirs = timed(partial(train_wabbit, texts, labels, count))[0]
-        wabbit("-d test.vw -t -i model.vw -p scores.txt")
-        spent, model = timed(
-            partial(
-                fit_once,
-                texts,
-                labels,
-                FEATURES["phrases"],
-                "online_logistic",
-                learning_rate=0.3,
-                passes=count,
-            )
-        )
-        note = f"AUC {auc(model):.4f} against {roc_auc_score(truth, np.loadtxt(FOLDER / 'scores.txt')):.4f}"
-        yield row(
-            f"`online_logistic`, {count} passes, from raw text",
-            "Python",
-            "25,000 reviews",
-            spent,
-            {"Vowpal Wabbit": theirs},
-            note,
+    def note(scorer, _):
+        return f"AUC {auc(scorer):.4f} against {their_auc:.4f}"
+
+    params = {"learning_rate": 0.3, "passes": 1}
+    for interface, ours in {
+        "Python": partial(fit_once, texts, labels, FEATURES["phrases"], "online_logistic", **params),
+        "`TextClassifier`": lambda: (
+            TextClassifier("phrases", "online_logistic", params).fit(texts, labels).model_.scorer
+        ),
+    }.items():
+        theirs = {"Vowpal Wabbit": partial(wabbit, options)}
+        yield race(
+            "`online_logistic`, one pass from raw text", interface, "25,000 reviews", ours, theirs, note
         )

@@ -1,6 +1,8 @@
 """Peers that several sections use, set up as their experts would."""
 
+import ctypes
 import re
+from contextlib import contextmanager
 from functools import cache
 
 import fasttext
@@ -10,9 +12,12 @@ from nltk.stem.snowball import SnowballStemmer
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.pipeline import FeatureUnion
 
+from benchmarks.data import FOLDER
+from textsweep.compute.parallel import thread_count
+from textsweep.settings.data import Part
+
 TOKEN = r"[^\W\u4e00-\u9fff]+|\S"  # a word, a Chinese character or a mark of punctuation
-# With fewer threads, fastText 0.9.3 leaves part of its matrix uninitialized, and fails at random.
-FASTTEXT = {"thread": 11, "verbose": 0}
+_M_PERTURB = -6
 _TUNED = ["dim", "epoch", "lr", "minn", "maxn", "wordNgrams", "bucket", "minCount"]
 
 
@@ -45,8 +50,29 @@ def fasttext_file(path, texts, labels):
     return str(path)
 
 
+def fasttext_parts(texts, labels, part):
+    """The files of train, valid and test, and of train and valid together."""
+    masks = part == Part.TRAIN, part == Part.VALID, part == Part.TEST, part != Part.TEST
+    return [fasttext_file(FOLDER / f"{at}.txt", texts[rows], labels[rows]) for at, rows in enumerate(masks)]
+
+
+@contextmanager
+def zeroed_memory():
+    """Below ten threads, fastText 0.9.3 leaves part of its matrix as malloc gave it, and fails at random."""
+    mallopt = ctypes.CDLL(None).mallopt
+    mallopt(_M_PERTURB, 255)
+    try:
+        yield
+    finally:
+        mallopt(_M_PERTURB, 0)
+
+
+def train_fasttext(path, **settings):
+    with zeroed_memory():
+        return fasttext.train_supervised(path, thread=thread_count(), verbose=0, **settings)
+
+
 def autotuned(train, valid, **fixed):
     """The settings that fastText finds in a minute."""
-    search = {"autotuneValidationFile": valid, "autotuneDuration": 60}
-    found = fasttext.train_supervised(train, **search, **fixed, **FASTTEXT).f.getArgs()
-    return {name: getattr(found, name) for name in _TUNED} | fixed | FASTTEXT
+    found = train_fasttext(train, autotuneValidationFile=valid, autotuneDuration=60, **fixed).f.getArgs()
+    return {name: getattr(found, name) for name in _TUNED} | fixed

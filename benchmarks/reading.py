@@ -9,7 +9,7 @@ import pandas as pd
 from sklearn.datasets import load_files
 
 from benchmarks.data import FOLDER, labelled
-from benchmarks.timing import row, seconds, spelled, timed
+from benchmarks.timing import race
 from textsweep.reading.accounting import Accounting
 from textsweep.reading.rows import labelled_batches
 from textsweep.settings.data import Columns, Source
@@ -50,23 +50,23 @@ def with_pandas(parse, path):
     return labels[(texts != "") & (labels != "")].value_counts().to_dict()
 
 
+def agreeing(counts, expected):
+    assert counts == expected
+    return ""
+
+
 def rows():
     for count in 200_000, 2_000_000:
         texts, labels = (list(islice(cycle(values), count)) for values in labelled("all-news"))
         table = pd.DataFrame({"text": texts, "label": labels})
         for ending, (write, parse) in (FORMATS | (SMALLER_FORMATS if count < 10**6 else {})).items():
             write(table, path := FOLDER / f"table.{ending}")
-            (spent, counts), (theirs, expected) = (
-                timed(partial(ours, path)),
-                timed(partial(with_pandas, parse, path)),
+            theirs = {"pandas": partial(with_pandas, parse, path)}
+            yield race(
+                f"read {ending}", "Python", f"{count:,} headlines", partial(ours, path), theirs, agreeing
             )
-            assert counts == expected
-            note = f"its bare parse takes {spelled(seconds(partial(parse, path)))}"
-            yield row(f"read {ending}", "Python", f"{count:,} headlines", spent, {"pandas": theirs}, note)
     for number, (text, label) in enumerate(zip(texts[:20_000], labels, strict=False)):
         (FOLDER / "classes" / label).mkdir(parents=True, exist_ok=True)
         (FOLDER / "classes" / label / f"{number}.txt").write_text(text)
-    peers = {"load_files": seconds(lambda: load_files(FOLDER / "classes", encoding="utf-8"))}
-    yield row(
-        "read a folder per class", "Python", "20,000 files", seconds(lambda: ours(FOLDER / "classes")), peers
-    )
+    theirs = {"load_files": partial(load_files, FOLDER / "classes", encoding="utf-8")}
+    yield race("read a folder per class", "Python", "20,000 files", partial(ours, FOLDER / "classes"), theirs)

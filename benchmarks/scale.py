@@ -3,7 +3,7 @@
 import shutil
 
 from benchmarks.data import DATASETS, FOLDER, Project, labelled
-from benchmarks.timing import seconds
+from benchmarks.timing import timed
 from textsweep.files import logs
 from textsweep.settings.shipped import defaults
 
@@ -25,7 +25,7 @@ def copies(name, count):
 def table(runs):
     found = {}
     for title, project in runs.items():
-        spent = seconds(project.run_afresh, most=1)
+        spent = timed(project.run_afresh)[0]
         costs = logs.costs(project.results / "logs")
         costs["whole run"] = spent, max(peak for _, peak in costs.values())
         found[title] = {stage: f"{time:.1f} s, {peak:,} MB" for stage, (time, peak) in costs.items()}

@@ -9,7 +9,7 @@ from sklearn.preprocessing import MultiLabelBinarizer
 from benchmarks import label_peers, peers
 from benchmarks.data import labelled
 from benchmarks.library import FEATURES, fit_once
-from benchmarks.timing import row, timed
+from benchmarks.timing import race
 from textsweep.settings.sweeps import parse_features
 
 WORDS = parse_features({"kind": "ngrams", "max_words": 1, "max_chars": 0}, "words")
@@ -35,12 +35,14 @@ def rows():
         ),
         "single words": (WORDS, libmultilabel(TfidfVectorizer)),
     }
+
+    def note(scorer, score):
+        ours = precision_at_1(scorer.score_texts(tests)[0], scorer.classes)
+        return f"precision at 1: {ours:.3f} against {precision_at_1(score(tests), binarizer.classes_):.3f}"
+
     for title, (features, rivals) in races.items():
-        ours, scorer = timed(partial(fit_once, texts, tags, features, "svm"))
-        own_score = precision_at_1(scorer.score_texts(tests)[0], scorer.classes)
-        for name, fit in rivals.items():
-            theirs, score = timed(partial(fit, texts, binarizer.transform(tags).astype(bool)), most=2)
-            note = f"precision at 1: {own_score:.3f} against {precision_at_1(score(tests), binarizer.classes_):.3f}"
-            yield row(
-                f"`svm` on {title}, 736 labels", "Python", "12,404 questions", ours, {name: theirs}, note
-            )
+        ours = partial(fit_once, texts, tags, features, "svm")
+        theirs = {
+            name: partial(fit, texts, binarizer.transform(tags).astype(bool)) for name, fit in rivals.items()
+        }
+        yield race(f"`svm` on {title}, 736 labels", "Python", "12,404 questions", ours, theirs, note)

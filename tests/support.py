@@ -234,7 +234,7 @@ class Project:
         found["folders"] = sorted(str(path.relative_to(folder)) for path in folder.glob("[!h]*/**/"))
         found["summary.txt"] = re.sub(rb"  last run .*\n", b"", found["summary.txt"])
         found["report.html"] = re.sub(
-            rb'(?s) *<p id="since">.*?</p>\n|timing">.*?</(span|table)>|<img src="[^"]*" alt="The passes',
+            rb'(?s) *<dt id="since">.*?</dd>\n|timing">.*?</(span|table)>|<img src="[^"]*" alt="The passes',
             b"",
             found["report.html"],
         )

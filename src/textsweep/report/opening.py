@@ -16,7 +16,8 @@ _FAILURES = 3
 @dataclass(frozen=True)
 class Opening:
     result: str  # without a capital or a full stop
-    sureness: list[str]
+    sureness: str
+    without_copies: str | None
     failures: list[Failure]
     next_step: str
     answering: list[str]  # where the model rejects texts, or has a threshold
@@ -33,7 +34,8 @@ class Opening:
         )
         return cls(
             result=result,
-            sureness=list(filter(None, [judged, sentences.without_copies(results)])),
+            sureness=judged,
+            without_copies=sentences.without_copies(results),
             failures=sections.failures(results)[:_FAILURES],
             next_step=next_step(results),
             answering=list(

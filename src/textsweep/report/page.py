@@ -90,6 +90,7 @@ def _templates(results: Results) -> Environment:
         "clipped": names.clipped,
         "described": described,
         "with_code": _with_code,
+        "breakable": lambda text: escape(text).replace("_", Markup("_<wbr>")),
         "image": lambda name: _embedded(results.folder / name),
     }
     return pages
@@ -97,7 +98,7 @@ def _templates(results: Results) -> Environment:
 
 def _with_code(sentence: str) -> Markup:
     """What stands between backticks is set as code."""
-    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(sentence)))
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(sentence))))
 
 
 def _encoders(model: Model) -> list[str]:
@@ -163,7 +164,9 @@ def _texts_per_second(model: Model, results: Results) -> int:
 
 def _settings(results: Results) -> dict[str, str]:
     def given(settings: Any) -> str:
-        return described({key: value for key, value in asdict(settings).items() if value not in (None, {})})
+        return described(
+            {key: value for key, value in asdict(settings).items() if value not in (None, {}, [])}
+        )
 
     own = results.dataset
     found = {

@@ -22,7 +22,8 @@ def summary(results: Results, opening: Opening, since: SinceLastRun | None) -> I
     rivals = {"baseline": metrics["baseline"], "majority class": metrics["majority"]}
     effort = next_effort(results)
     lines: dict[str, Iterable[str | None]] = {
-        "how sure": opening.sureness,
+        "how sure": [opening.sureness],
+        "copies": [opening.without_copies],
         "fails": [f"{own.words}." for own in opening.failures[:_FAILURES]],
         "next": [opening.next_step],
         "answers": opening.answering,

@@ -43,7 +43,7 @@ for (const long of document.querySelectorAll(".long")) {
   const button = made("button", "more");
   const fold = () => {
     const isFolded = long.classList.toggle("folded");
-    button.textContent = isFolded ? `Show all ${rows.toLocaleString("en")} rows, not only ${shown}` : "Show fewer";
+    button.textContent = isFolded ? `${shown} of ${rows.toLocaleString("en")} rows. Show all` : "Show fewer";
     button.ariaExpanded = String(!isFolded);
   };
   fold();
@@ -51,8 +51,7 @@ for (const long of document.querySelectorAll(".long")) {
     fold();
     if (long.classList.contains("folded")) button.scrollIntoView({ block: "nearest" });
   });
-  const printed = made("p", "printed", `Only the first 100 of ${rows.toLocaleString("en")} rows are printed.`);
-  (long.closest(".scroll") ?? long).after(button, ...(rows > 100 ? [printed] : []));
+  (long.closest(".scroll") ?? long).after(button);
 }
 
 for (const box of document.querySelectorAll(".scroll")) {
