@@ -26,6 +26,7 @@ def examples(language):
 def test_the_commands_and_programs_run(tmp_path):
     rows = [(number, *row) for number, row in enumerate(tickets(200))]
     write_csv(tmp_path / "tickets.csv", rows, ("ticket_no", "body", "queue"))
+    write_csv(tmp_path / "last_week.csv", tickets(200, seed=1), ("body", "queue"))
     outputs = [call("bash", "-e", "-c", code, cwd=tmp_path).stdout for code in examples("sh")]
     outputs += [call(sys.executable, "-c", code, cwd=tmp_path).stdout for code in examples("python")]
     assert outputs[0].splitlines()[-1].startswith("shipping\t")

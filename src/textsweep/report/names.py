@@ -78,7 +78,7 @@ def threshold_digits(probability: float) -> str:
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def in_words(names: Iterable[str]) -> str:
