@@ -55,7 +55,7 @@ def write_page(results: Results, opening: Opening, since: SinceLastRun | None) -
         "class_changes": list(class_changes),
         "mistakes": sections_of(results.split.task).mistakes(results, model),
         "listed": (listed := _listed_classes(results)),
-        "weakest_first": sorted(listed, key=lambda label: (not rates[label]["support"], rates[label]["f1"])),
+        "weakest_first": sorted(listed, key=lambda label: _strength(rates[label])),
         "aim_rows": aim_rows(results.aims),
         "config_line": config_line(results.aims),
         "next_effort": next_effort(results),
@@ -110,6 +110,11 @@ def _encoders(model: Model) -> list[str]:
                 f"{transformer.origin.model}{revision}, {'fine-tuned' if '.tuned.' in name else 'frozen'}"
             )
     return found
+
+
+def _strength(rates: dict[str, float]) -> tuple:
+    """Orders classes by F1, and those of equal F1 by their rows, the most first. Untested ones come last."""
+    return not rates["support"], rates["f1"], -rates["support"]
 
 
 def _listed_classes(results: Results) -> list[str]:
