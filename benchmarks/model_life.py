@@ -20,7 +20,7 @@ from textsweep.tasks.task import outcome_of
 from textsweep.training.model_folder import ModelFolder
 
 SEEDS, FIRST, ROUND, RANDOM = range(5), 200, 100, 1500
-DRAWS = 40
+HELD_OUT, DRAWS = 1000, 40
 
 
 @cache
@@ -33,16 +33,18 @@ def fitted(name, rows):
     return fit_once(texts[rows], labels[rows], FEATURES["ngrams"], "svm")
 
 
-def accuracy(scorer, name):
-    texts, truth = arrays(name, "test")
-    return np.mean(scorer.classes.array[scorer.score_texts(texts)[0].argmax(1)] == truth)
+def accuracies(scorer, judges):
+    return [
+        np.mean(scorer.classes.array[scorer.score_texts(texts)[0].argmax(1)] == truth)
+        for texts, truth in judges
+    ]
 
 
-def learning_curve(name, order):
-    """Test accuracy after each round, in which the first rows of the list get their labels."""
-    texts, known, curve = arrays(name)[0], order[:FIRST], {}
+def learning_curve(name, order, judges):
+    """The accuracies after each round, in which the first rows of the list get their labels."""
+    texts, known, curve = arrays(name)[0], order[:FIRST], []
     while len(known) <= RANDOM:
-        curve[len(known)] = accuracy(scorer := fitted(name, known), name)
+        curve.append(accuracies(scorer := fitted(name, known), judges))
         pool = np.setdiff1d(order, known)
         margins = SoftmaxHead(scorer.classes, 1).margins(Scores(scorer.score_texts(texts[pool])[0]))
         known = np.append(known, pool[worth_labelling(list(texts[pool]), margins, list(texts[known]), ROUND)])
@@ -50,11 +52,21 @@ def learning_curve(name, order):
 
 
 def labelling(name):
-    orders = [np.random.default_rng(seed).permutation(len(arrays(name)[0])) for seed in SEEDS]
-    goal = np.mean([accuracy(fitted(name, order[:RANDOM]), name) for order in orders])
-    curve = pd.DataFrame([learning_curve(name, order) for order in orders]).mean()
-    needed = curve.index[curve >= goal].min()
-    return f"labels for the accuracy of {RANDOM:,} random ones, {goal:.3f}", name, needed, RANDOM
+    """TREC's test is small and unlike its train, so rows that are held out of the pool judge too."""
+    (texts, labels), goals, curves = arrays(name), [], []
+    for seed in SEEDS:
+        held_out, order = np.split(np.random.default_rng(seed).permutation(len(texts)), [HELD_OUT])
+        judges = arrays(name, "test"), (texts[held_out], labels[held_out])
+        goals.append(accuracies(fitted(name, order[:RANDOM]), judges))
+        curves.append(learning_curve(name, order, judges))
+    for judge, goal, curve in zip(["test", "held out"], np.mean(goals, 0), np.mean(curves, 0).T, strict=True):
+        needed = FIRST + ROUND * np.flatnonzero(curve >= goal).min()
+        yield (
+            f"labels for the accuracy of {RANDOM:,} random ones, {goal:.3f}",
+            f"{name}, {judge}",
+            needed,
+            RANDOM,
+        )
 
 
 def saved(name, texts, labels):
@@ -68,7 +80,7 @@ def with_files(name, train, test, **settings):
 
 
 def flipped_labels(name):
-    """Both rank the same out-of-sample probabilities. cleanlab gets the best of its three scores."""
+    """Both rank the same out-of-sample probabilities. cleanlab has three scores, and the first is its default."""
     (texts, labels), random = arrays(name), np.random.default_rng(0)
     classes, numbers = np.unique(labels, return_inverse=True)
     is_flipped = random.random(len(labels)) < 0.05
@@ -79,7 +91,7 @@ def flipped_labels(name):
     split = SplitFolder.open(Folder(results / "split"))
     unseen = ModelFolder(Folder(results / "selected"), split).candidate("winner").outcomes["cv"]
     flips = is_flipped[split.source_row[split.mask("train", "valid")] - 1]
-    theirs = max(
+    theirs = (
         flips[
             np.argsort(get_label_quality_scores(unseen.labels, unseen.chances, method=method))[:count]
         ].sum()
@@ -89,7 +101,7 @@ def flipped_labels(name):
         f"of {count} flipped labels, found; cleanlab",
         name,
         is_flipped[listed.row[:count] - 1].sum(),
-        theirs,
+        ", ".join(map(str, theirs)),
     )
 
 
@@ -141,9 +153,10 @@ def drift():
 
 def rows():
     def found():
-        for check in labelling, flipped_labels:
-            yield from map(check, ["banking77", "trec"])
-        yield from map(rejection, range(2))
+        for name in "banking77", "trec":
+            yield from labelling(name)
+        yield from map(flipped_labels, ["banking77", "trec"])
+        yield from map(rejection, SEEDS)
         yield false_differences()
         yield from drift()
 

@@ -5,12 +5,13 @@ import sys
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import nullcontext, suppress
-from functools import partial
 from pathlib import Path
+from select import select
 from stat import S_ISREG
 
 from textsweep import limits
 from textsweep.cli.source import reading_for, source
+from textsweep.compute.startup import doing_without
 from textsweep.errors import InputError
 from textsweep.files.atomic import writing
 from textsweep.files.tables import TableWriter
@@ -22,12 +23,14 @@ from textsweep.settings.data import Form
 
 _FORMATS = {".csv": "csv", ".jsonl": "jsonl", ".json": "jsonl", ".tsv": "tsv", ".txt": "tsv", "": "tsv"}
 _STANDARD_INPUT = "standard input"
+_BUSY_BYTES, _MOST_BYTES = 1 << 12, 1 << 22
 
 
 def run(arguments: Namespace) -> None:
     arguments.files = [name for name in arguments.files if name != "-"]
     _check_arguments(arguments)
-    model, output = load(arguments.model), arguments.output and Path(arguments.output)
+    with doing_without("scipy"):  # Numba's search for its BLAS, which no kernel uses, is a sixth of the start
+        model, output = load(arguments.model), arguments.output and Path(arguments.output)
     _check_output(arguments, output)
     if not (form := arguments.format or _FORMATS.get(output.suffix.lower() if output else "")):
         raise InputError(f"{output}: predictions are written as text. End the name in .csv, .tsv or .jsonl.")
@@ -95,8 +98,20 @@ def _arrivals(model: Model, arguments: Namespace) -> Iterator[Chunks]:
         yield [([], list(map(clean_text, lines)))]
 
 
+def _arrived() -> bytes:
+    """What standard input has now. A pipe holds too little to keep the threads busy, so a full one is read again."""
+    pieces = [os.read(0, _MOST_BYTES)]
+    while (
+        len(pieces[-1]) >= _BUSY_BYTES
+        and sum(map(len, pieces)) < _MOST_BYTES
+        and select([0], [], [], 0.002)[0]
+    ):
+        pieces.append(os.read(0, _MOST_BYTES))
+    return b"".join(pieces)
+
+
 def _lines(encoding: str | None) -> Iterator[list[str]]:
-    blocks = iter(partial(sys.stdin.buffer.read1, 1 << 21), b"")  # type: ignore[union-attr]
+    blocks = iter(_arrived, b"")
     for chunk in cut(_STANDARD_INPUT, as_utf8(_STANDARD_INPUT, blocks, encoding)):
         text = decode(_STANDARD_INPUT, chunk)
         end = "\n" if "\n" in text else "\r"

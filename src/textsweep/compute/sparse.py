@@ -16,6 +16,7 @@ from textsweep.files.atomic import writing
 Array = NDArray[Any]
 
 _FIRST_ENTRIES = 2**20  # from this size on, NumPy asks for huge pages
+_GROWTH = 3
 _SPOOL_ENTRIES = 16_000_000  # 128 MB
 
 
@@ -101,20 +102,25 @@ def stack(blocks: Iterable[SparseRows]) -> SparseRows:
     return (blocks if isinstance(blocks, Stacked) else Stacked(blocks)).rows
 
 
+def _appended(whole: Array, filled: int, part: Array) -> Array:
+    if (end := filled + len(part)) > len(whole):
+        whole, old = np.empty(_GROWTH * end, whole.dtype), whole
+        whole[:filled] = old[:filled]
+    whole[filled:end] = part
+    return whole
+
+
 class Stacked:
     """Blocks that lie in memory as one matrix."""
 
     def __init__(self, blocks: Iterable[SparseRows]) -> None:
-        # The arrays grow in place, so that the blocks need not all be held beside them.
+        # The blocks need not all be held beside the arrays, whose spare room takes no memory until it is written.
         indices, data = np.empty(_FIRST_ENTRIES, np.int32), np.empty(_FIRST_ENTRIES, np.float32)
         lengths, filled = [], 0
         for block in blocks:
-            end = filled + len(block.data)
-            for whole, part in (indices, block.indices), (data, block.data):
-                whole.resize(max(end, _FIRST_ENTRIES), refcheck=False)
-                whole[filled:end] = part
+            indices, data = _appended(indices, filled, block.indices), _appended(data, filled, block.data)
             lengths.append(np.diff(block.indptr))
-            filled = end
+            filled += len(block.data)
         self.rows = SparseRows(offsets(np.concatenate(lengths)), indices[:filled], data[:filled], block.width)
         self._bounds = offsets(np.array(list(map(len, lengths)))).tolist()
 

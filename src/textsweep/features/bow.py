@@ -43,6 +43,8 @@ class Encoder:
 
     @staticmethod
     def tokenize(settings: Bow, texts: Sequence[str]) -> Array:
+        if not any(texts):  # which spares the import of spaCy
+            return np.array(texts, object)
         from textsweep.features.stems import stems_for
 
         return np.array(stems_for(settings.language).lines(texts), object)

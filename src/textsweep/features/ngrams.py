@@ -78,7 +78,7 @@ class Encoder:
         if isinstance(settings, Hashed):
             return cls(settings, index, None)
         rows, holders = index.rows_with(blocks)
-        if not (common := holders >= settings.min_count).all():
+        if len(common := np.flatnonzero(holders >= settings.min_count)) < len(holders):
             index, holders = SlotIndex(space, [index.slots()[common]]), holders[common]
         by_holders = 1 + np.log((1 + rows) / np.arange(1, rows + 2))
         words = index.columns_below(1 << settings.bits)

@@ -10,6 +10,7 @@ import numpy as np
 from numba.extending import intrinsic
 
 from textsweep.compute.compiler import kernel
+from textsweep.compute.parallel import map_ordered
 from textsweep.compute.sparse import Array, SparseRows
 
 
@@ -104,9 +105,9 @@ class SlotIndex:
     def rows_with(self, blocks: Iterable[SparseRows]) -> tuple[int, Array]:
         """Of the rows that the index was made from: how many there are, and how many hold each column."""
         rows, counts = 0, np.zeros(self.width, np.int32)
-        for block in blocks:
-            _tally(self.columns(block.indices), counts)
-            rows += len(block)
+        for size, columns in map_ordered(lambda block: (len(block), self.columns(block.indices)), blocks):
+            _tally(columns, counts)
+            rows += size
         return rows, counts
 
     def renumber(self, rows: SparseRows) -> SparseRows:

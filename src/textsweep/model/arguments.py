@@ -63,7 +63,7 @@ def joined_columns(frame: Any, names: list[str]) -> list[str]:
 
 
 def is_label_set(value: Any) -> bool:
-    return isinstance(value, Iterable) and not isinstance(value, str | bytes)
+    return hasattr(value, "__iter__") and not isinstance(value, (str, bytes))
 
 
 def as_label_sets(labels: Iterable[Any]) -> list[list[str]]:
@@ -72,16 +72,17 @@ def as_label_sets(labels: Iterable[Any]) -> list[list[str]]:
         raise InputError("Expected a list of labels, but got one string. Put it in a list: [label].")
     rows = []
     for at, row in enumerate(labels):
-        rows.append(
-            [
-                "" if _is_missing(own) else clean_label(str(own))
-                for own in (row if is_label_set(row) else [row])
-            ]
-        )
+        rows.append(list(map(_as_label, row if is_label_set(row) else [row])))
         if "" in rows[-1]:
             raise InputError(f"Label {at} is missing. Leave out the rows without a label.")
     return rows
 
 
+def _as_label(value: Any) -> str:
+    return "" if _is_missing(value) else clean_label(str(value))
+
+
 def _is_missing(value: Any) -> bool:
+    if isinstance(value, (str, int)):  # most are, and the test for a number is slow
+        return False
     return value is None or type(value).__name__ == "NAType" or (isinstance(value, Real) and value != value)

@@ -47,7 +47,9 @@ def distinct(*identities: Array) -> Array:
 
 def is_among(identities: Array, known: Array) -> Array:
     """Whether each identity occurs in `known`, which is sorted."""
-    return np.searchsorted(known, identities, "right") > np.searchsorted(known, identities)
+    if not len(known):
+        return np.zeros(len(identities), bool)
+    return known.take(np.searchsorted(known, identities), mode="clip") == identities
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 import numpy as np
 import pyarrow as pa
@@ -20,6 +21,8 @@ from textsweep.reading.new_rows import NewRows
 from textsweep.reading.sources import read_source
 from textsweep.reading.weights import read_weights
 from textsweep.settings.data import PARTS, Columns, Part, Source
+
+_keep_key = lru_cache(20_000)(label_key)  # the values of a `keep` column recur in every block
 
 
 @dataclass(frozen=True)
@@ -160,7 +163,7 @@ class _Sieve:
         passes = np.ones(len(table), bool)
         for name, values in self.columns.keep.items():
             encoded, allowed = self._column(table, name).dictionary_encode(), set(map(label_key, values))
-            found = {value: label_key(value) in allowed for value in encoded.dictionary.to_pylist()}
+            found = {value: _keep_key(value) in allowed for value in encoded.dictionary.to_pylist()}
             passes &= np.array(list(found.values()), bool)[encoded.indices.to_numpy()]
             if not self.passed_over:
                 self.passed_over = dict.fromkeys(
