@@ -1,4 +1,5 @@
-PYTHON ?= python3
+# ONNX Runtime has no build for a later Python than .python-version names. The rest runs on any later one.
+PYTHON ?= $(shell command -v python$(shell cat .python-version) || echo python3)
 BIN = .venv/bin
 
 QUICK_TESTS = tests/reading/test_reading.py tests/reading/test_exports.py tests/training/test_estimator.py \

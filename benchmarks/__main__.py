@@ -6,9 +6,9 @@ from importlib import import_module
 
 os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"  # the fastest for every peer too
 
-SPEED = ["reading", "features", "learners", "online", "several_labels", "workflow", "use", "upkeep"]
+SPEED = ["reading", "features", "learners", "online", "workflow", "use", "upkeep"]
 SCORES = ["accuracy", "efforts", "few_rows", "label_scores", "many_classes", "operating_points", "model_life"]
-SECTIONS = [*SPEED, *SCORES, "encoders", "release", "scale", "sizes"]
+SECTIONS = [*SPEED, *SCORES, "encoders", "release", "scale", "several_labels", "sizes"]
 
 if not os.environ.get("TEXTSWEEP_DATA") or set(sys.argv[1:]) - set(SECTIONS):
     sys.exit(

@@ -155,7 +155,7 @@ def online_logistic_race(task, given):
             *chain(*zip(losses, passes, strict=True))
         )
 
-    own, peer = map(partial, sides, passes)
+    own, peer = map(partial, sides, passes, strict=True)
     return race(
         "`online_logistic`, to the same log loss", "Python", given, own, {"SGDClassifier": peer}, note
     )

@@ -8,17 +8,14 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache
 from itertools import chain, islice
-from typing import Generic, TextIO, TypeVar
-
-A = TypeVar("A")
-B = TypeVar("B")
+from typing import TextIO
 
 THREADS_VARIABLE = "TEXTSWEEP_THREADS"
 _BLOCK_CHARS = 300_000
 
 
 @dataclass(frozen=True)
-class Replay(Generic[A]):
+class Replay[A]:
     """A stream that can be gone through again and again."""
 
     start: Callable[[], Iterable[A]]
@@ -28,17 +25,11 @@ class Replay(Generic[A]):
 
 
 def processor_count() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return os.process_cpu_count() or 1
 
 
 def thread_count() -> int:
     return max(1, min(processor_count(), int(os.environ.get(THREADS_VARIABLE, 4))))
-
-
-def batched(items: Iterable[A], size: int) -> Iterator[list[A]]:
-    stream = iter(items)
-    while batch := list(islice(stream, size)):
-        yield batch
 
 
 def text_blocks(texts: Iterable[str], most_rows: int = 4096) -> Iterator[list[str]]:
@@ -53,7 +44,7 @@ def text_blocks(texts: Iterable[str], most_rows: int = 4096) -> Iterator[list[st
         yield block
 
 
-def map_ordered(work: Callable[[A], B], items: Iterable[A]) -> Iterator[B]:
+def map_ordered[A, B](work: Callable[[A], B], items: Iterable[A]) -> Iterator[B]:
     """Like `map`, on threads, with no more items in flight than there are threads to spare."""
     stream = iter(items)
     head = list(islice(stream, 2))
@@ -77,7 +68,7 @@ def keep_terminal() -> TextIO:
     return os.fdopen(os.dup(2), "w")
 
 
-def progress(items: Iterable[A], title: str, unit: str, total: int | None = None) -> Iterable[A]:
+def progress[A](items: Iterable[A], title: str, unit: str, total: int | None = None) -> Iterable[A]:
     """A bar that appears only on a terminal, and only once the work has taken two seconds."""
     terminal = keep_terminal() if keep_terminal.cache_info().currsize else sys.stderr
     if not (terminal and terminal.isatty()):

@@ -36,7 +36,7 @@ class SparseRows:
     def __len__(self) -> int:
         return len(self.indptr) - 1
 
-    def __getitem__(self, mask: Array) -> "SparseRows":
+    def __getitem__(self, mask: Array) -> SparseRows:
         lengths = np.diff(self.indptr)
         entries = np.repeat(mask, lengths)
         return SparseRows(offsets(lengths[mask]), self.indices[entries], self.data[entries], self.width)
@@ -63,7 +63,7 @@ class SparseRows:
         dense[self.row_of_entry, self.indices] = self.data
         return dense
 
-    def between(self, start: int, stop: int) -> "SparseRows":
+    def between(self, start: int, stop: int) -> SparseRows:
         """Consecutive rows, without a copy."""
         indptr = self.indptr[start : stop + 1]
         entries = slice(indptr[0], indptr[-1])

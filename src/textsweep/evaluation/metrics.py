@@ -32,7 +32,7 @@ class Counts(NamedTuple):
         }
         return rates | ({"f_beta": self.f_score(beta)} if beta else {})
 
-    def total(self) -> "Counts":
+    def total(self) -> Counts:
         """Over all classes, for micro averages."""
         return Counts(*(own.sum(-1) for own in self))
 
@@ -48,7 +48,7 @@ def auc(values: Array, is_positive: Array, positives: int, negatives: int) -> fl
     """
     listed_negatives, listed_positives = np.sort(values[~is_positive]), np.sort(values[is_positive])
     beaten = sum(
-        np.searchsorted(listed_negatives, listed_positives, side).sum() for side in ("left", "right")
+        int(np.searchsorted(listed_negatives, listed_positives, side).sum()) for side in ("left", "right")
     )
     beaten += (negatives - len(listed_negatives)) * (positives + len(listed_positives))
     return float(beaten / 2 / negatives / positives)
@@ -62,7 +62,7 @@ class Reliability(NamedTuple):
     observed: Array  # the share of them that is right
 
     @classmethod
-    def of(cls, probabilities: Array, is_right: Array) -> "Reliability":
+    def of(cls, probabilities: Array, is_right: Array) -> Reliability:
         bins = np.minimum(probabilities * BINS, BINS - 1).astype(int)
         answers, stated, right = (
             np.bincount(bins, weights, BINS) for weights in (None, probabilities, is_right)

@@ -6,12 +6,13 @@ A hashed set has no matrices. Its tokens are counts already, which the encoder w
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from itertools import batched
 from typing import Self
 
 import numpy as np
 
 from textsweep.compute.count_file import CountFile
-from textsweep.compute.parallel import Replay, batched, map_ordered, progress
+from textsweep.compute.parallel import Replay, map_ordered, progress
 from textsweep.compute.sparse import BlockFile
 from textsweep.features import bow
 from textsweep.features.encoder import Encoder, Tokens, encoder_class, pack_encoder, unpack_encoder

@@ -34,7 +34,7 @@ def load_transformer(settings: Embedding) -> Transformer:
         graph = _read_graph(files, name) if (name := files.fetch_graph()) else converted_graph(files)
         transformer = Transformer(graph, tokenizer_json(files), files.conventions(settings), files.origin)
         transformer.embed(["a"])
-    except (InputError, MemoryError):
+    except InputError, MemoryError:
         raise
     except Exception as error:  # these libraries raise plain exceptions
         raise InputError(

@@ -99,7 +99,8 @@ class _Rewriter:
     def _rounded(self, name: str, axis: int, levels: int) -> tuple[str, str]:
         """The matrix as whole numbers, and the size of a step in each column (axis 0) or row (axis 1)."""
         values = numpy_helper.to_array(self.constants[name])
-        steps = np.abs(values).max(axis, keepdims=axis == 1).clip(1e-12) / np.float32(levels)
+        largest = np.abs(values).max(1, keepdims=True) if axis else np.abs(values).max(0)
+        steps = largest.clip(1e-12) / np.float32(levels)
         codes = np.rint(values / steps).astype(np.int8)
         return self._constant(f"{name}.codes{axis}", codes), self._constant(f"{name}.steps{axis}", steps)
 

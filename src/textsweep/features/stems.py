@@ -3,14 +3,13 @@
 import threading
 from collections.abc import Sequence
 from functools import cache, partial
-from itertools import filterfalse
+from itertools import batched, filterfalse
 from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
 import regex
 
-from textsweep.compute.parallel import batched
 from textsweep.compute.startup import doing_without
 from textsweep.features.characters import STANDS_ALONE
 
@@ -64,7 +63,7 @@ class Stems:
                 self._known.clear()
                 self._stem.cache_clear()
             for new in batched(filterfalse(self._known.__contains__, distinct), _RUNS_AT_ONCE):
-                self._learn(new)
+                self._learn(list(new))
             stems = pa.array(list(map(self._known.__getitem__, distinct)), pa.string())
         lines = pc.binary_join(pa.ListArray.from_arrays(runs.offsets, stems.take(codes.indices)), "")
         return [line[1:] for line in lines.to_pylist()]

@@ -4,11 +4,12 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cached_property, partial
+from itertools import batched
 from typing import Any, Literal, Self
 
 import numpy as np
 
-from textsweep.compute.parallel import batched, map_ordered
+from textsweep.compute.parallel import map_ordered
 from textsweep.compute.sparse import Array
 from textsweep.features.encoder import pack_text, unpack_text
 from textsweep.settings.extras import require

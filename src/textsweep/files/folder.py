@@ -18,5 +18,5 @@ class Folder:
             raise LookupError(f"{self.path / name} is used by the job, but its rule does not name it")
         return self.path / name
 
-    def subfolder(self, name: str) -> "Folder":
+    def subfolder(self, name: str) -> Folder:
         return Folder(self.path / name, self.declared)

@@ -4,10 +4,10 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from itertools import batched
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
-from textsweep.compute.parallel import batched
 from textsweep.files.atomic import writing
 
 if TYPE_CHECKING:
@@ -90,7 +90,7 @@ def write_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[Any]]
         table.write_rows(header, rows)
 
 
-def write_frame(path: Path, frame: "pd.DataFrame") -> None:
+def write_frame(path: Path, frame: pd.DataFrame) -> None:
     """With numbers rounded to six digits, and an empty cell where one is missing."""
     cells = frame.round(6).astype(object).where(frame.notna(), None)
     write_table(path, list(frame.columns), cells.itertuples(index=False))

@@ -2,19 +2,17 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from typing import TypeVar
+from itertools import batched
 
 import numpy as np
 
 from textsweep.compute.compiler import kernel
-from textsweep.compute.parallel import batched, map_ordered
+from textsweep.compute.parallel import map_ordered
 from textsweep.compute.sparse import Array, SparseRows
 from textsweep.compute.sparse_weights import from_columns, strongest, transposed
 from textsweep.learners.problem import Problem
 from textsweep.model.linear import Linear
 from textsweep.model.weights import as_dense
-
-T = TypeVar("T")
 
 LEAST_SHARE = 0.01  # of a column's largest weight
 _COLUMNS_AT_ONCE = 32
@@ -35,11 +33,11 @@ def positive_rows(problem: Problem) -> SparseRows:
     return rows_by_column(positives.indptr, positives.indices, problem.loss.columns)
 
 
-def map_columns(problem: Problem, work: Callable[[int, Array], T]) -> Iterator[T]:
+def map_columns[T](problem: Problem, work: Callable[[int, Array], T]) -> Iterator[T]:
     """Calls `work` on threads, with each column and a scratch array for `own_features`."""
     scratches: list[Array] = []
 
-    def some(columns: list[int]) -> list[T]:
+    def some(columns: tuple[int, ...]) -> list[T]:
         try:
             scratch = scratches.pop()
         except IndexError:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,8 +11,6 @@ from textsweep.compute.sparse import Array, SparseRows, stack
 from textsweep.model.linear import Linear
 from textsweep.reading.targets import Targets
 from textsweep.settings.learners import ClassWeight
-
-P = TypeVar("P")
 
 Fitted = Iterator[tuple[int, Linear]]  # each with the index of its point
 
@@ -94,7 +92,7 @@ def linear(weights: Array, bias: Array, converged: bool = True) -> Linear:
     return Linear(np.ascontiguousarray(weights, np.float32), bias.astype(np.float32), converged=converged)
 
 
-def paths(points: Sequence[P], *along: str) -> list[list[tuple[int, P]]]:
+def paths[P](points: Sequence[P], *along: str) -> list[list[tuple[int, P]]]:
     """The numbered points, grouped where they differ only in the parameters `along`, and sorted by those."""
     groups: dict[str, list[tuple[int, P]]] = {}
     for index, point in sorted(

@@ -4,10 +4,12 @@ The bias starts at -1, so a row that shares no feature with a class is on the ma
 likely negatives come first from naive Bayes, and then from a first SVM. The work is thus linear in the rows.
 """
 
+from itertools import batched
+
 import numpy as np
 
 from textsweep.compute.compiler import kernel
-from textsweep.compute.parallel import batched, map_ordered
+from textsweep.compute.parallel import map_ordered
 from textsweep.compute.selection import highest_in_rows
 from textsweep.compute.sparse import Array, SparseRows
 from textsweep.compute.sparse_weights import from_columns, sparse_product, strongest

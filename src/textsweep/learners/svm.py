@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import batched
 
 import numpy as np
 
-from textsweep.compute.parallel import batched, map_ordered
+from textsweep.compute.parallel import map_ordered
 from textsweep.compute.sparse import Array
 from textsweep.learners.dual_descent import LANES, solve
 from textsweep.learners.label_names import name_priors
@@ -23,7 +24,7 @@ def fit(problem: Problem, points: list[Svm]) -> Fitted:
         stretch = _stretch(problem, first) if isinstance(first := path[0][1], NbSvm) else None
         for chunk in batched(path, LANES):
             # Lanes that the points leave free take further columns, unless each scales features its own way.
-            groups = batched(columns, 1 if stretch else LANES // len(chunk))
+            groups = map(list, batched(columns, 1 if stretch else LANES // len(chunk)))
             solved = list(
                 map_ordered(partial(_solve, problem, [point for _, point in chunk], stretch), groups)
             )

@@ -21,7 +21,7 @@ class Size(NamedTuple):
     folds: int
 
     @classmethod
-    def read(cls, path: Path) -> "Size":
+    def read(cls, path: Path) -> Size:
         return cls(**read_json(path))
 
 

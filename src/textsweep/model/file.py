@@ -103,7 +103,7 @@ def read_model(path: str | Path) -> Contents:
             file.seek(0)
             with np.load(file, allow_pickle=False) as arrays:
                 return _restore(path, arrays)
-        except (InputError, ImportError, MemoryError):
+        except InputError, ImportError, MemoryError:
             raise
         except Exception as error:  # zip, numpy and JSON each have errors of their own
             raise InputError(f"{path}: the model is cut short or damaged ({error}). Copy it again.") from None

@@ -18,7 +18,7 @@ class Spread(NamedTuple):
     deviation: float
 
     @classmethod
-    def of(cls, values: Array) -> "Spread":
+    def of(cls, values: Array) -> Spread:
         return cls(round(float(values.mean()), 6), round(float(values.std()), 6))
 
 

@@ -22,14 +22,14 @@ class Scores:
     def __len__(self) -> int:
         return len(self.values)
 
-    def __getitem__(self, rows: Array | slice) -> "Scores":
+    def __getitem__(self, rows: Array | slice) -> Scores:
         return Scores(**{name: array[rows] for name, array in self.arrays().items()})
 
     def arrays(self) -> dict[str, Array]:
         return {name: array for name, array in vars(self).items() if array is not None}
 
     @classmethod
-    def concatenate(cls, blocks: Iterable["Scores"]) -> Self:
+    def concatenate(cls, blocks: Iterable[Scores]) -> Self:
         arrays = [block.arrays() for block in blocks]
         return cls(**{name: np.concatenate([own[name] for own in arrays]) for name in arrays[0]})
 
@@ -70,7 +70,7 @@ class Scores:
         np.put_along_axis(dense, self.shortlist, values, 1)
         return dense
 
-    def listed_like(self, other: "Scores") -> "Scores":
+    def listed_like(self, other: Scores) -> Scores:
         """These scores for the classes on the other's shortlist."""
         if self.shortlist is None or self.rest is None or other.shortlist is None:
             return self

@@ -17,7 +17,7 @@ class Accounting:
         default_factory=dict
     )  # what was not read as rows, such as a title's lines
 
-    def add(self, other: "Accounting") -> None:
+    def add(self, other: Accounting) -> None:
         for name in _ROW_COUNTS:
             setattr(self, name, getattr(self, name) + getattr(other, name))
         self.skipped = dict(Counter(self.skipped) + Counter(other.skipped))

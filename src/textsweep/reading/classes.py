@@ -65,10 +65,10 @@ class Classes(tuple[str, ...]):
         """The number of each label. All must be known."""
         return np.array([self.find(label) for label in labels], np.int32)
 
-    def extended(self, labels: Iterable[str]) -> "Classes":
+    def extended(self, labels: Iterable[str]) -> Classes:
         """These classes, followed by those of the labels that they lack."""
         unknown = dict.fromkeys((label for label in set(labels) if self.find(label) is None), 0)
         return Classes((*self, *Classes.from_votes(unknown)))
 
-    def subset(self, numbers: Iterable[int]) -> "Classes":
+    def subset(self, numbers: Iterable[int]) -> Classes:
         return Classes(self[number] for number in numbers)

@@ -40,7 +40,7 @@ class Table:
     def __len__(self) -> int:
         return len(self.columns[0])
 
-    def filter(self, mask: Array) -> "Table":
+    def filter(self, mask: Array) -> Table:
         if mask.all():
             return self
         columns = [column.filter(mask) for column in self.columns]

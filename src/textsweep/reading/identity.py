@@ -30,12 +30,12 @@ class Identities:
         return cls(*np.hstack([np.empty((2, 0), np.uint64), *map_ordered(text_hashes, text_blocks(texts))]))
 
     @classmethod
-    def concatenate(cls, blocks: list["Identities"]) -> Self:
+    def concatenate(cls, blocks: list[Identities]) -> Self:
         return cls(
             np.concatenate([own.text for own in blocks]), np.concatenate([own.template for own in blocks])
         )
 
-    def __getitem__(self, rows: Array) -> "Identities":
+    def __getitem__(self, rows: Array) -> Identities:
         return Identities(self.text[rows], self.template[rows])
 
 
@@ -59,10 +59,10 @@ class Seen:
     texts: Array = field(default_factory=distinct)
     templates: Array = field(default_factory=distinct)
 
-    def adding(self, rows: Identities) -> "Seen":
+    def adding(self, rows: Identities) -> Seen:
         return Seen(distinct(self.texts, rows.text), distinct(self.templates, rows.template))
 
-    def __or__(self, other: "Seen") -> "Seen":
+    def __or__(self, other: Seen) -> Seen:
         return self.adding(Identities(other.texts, other.templates))
 
     def has_copy(self, rows: Identities) -> Array:

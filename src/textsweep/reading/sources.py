@@ -75,7 +75,7 @@ def _blaming(name: str) -> Iterator[None]:
     """Each archive, compression and table library has errors of its own for a damaged file."""
     try:
         yield
-    except (InputError, MemoryError):
+    except InputError, MemoryError:
         raise
     except Exception as error:
         cause = getattr(error, "strerror", None) or str(error).partition("\n")[0] or type(error).__name__

@@ -49,7 +49,7 @@ def _sample(source: Source, names: list[str]) -> dict[str, list[str]]:
     for name in names:
         try:
             table = next(read_source(source, Wanted([], [name])))
-        except (InputError, StopIteration):
+        except InputError, StopIteration:
             continue
         sample[name] = [
             cell for cell in table.columns[0][:: len(table) // _SAMPLE_ROWS + 1].to_pylist() if cell.strip()

@@ -34,7 +34,7 @@ class Targets:
     def __len__(self) -> int:
         return len(self.indptr) - 1
 
-    def __getitem__(self, rows: Array | slice) -> "Targets":
+    def __getitem__(self, rows: Array | slice) -> Targets:
         indptr, entries = entries_of(self.indptr, rows)
         return Targets(self.classes, indptr, self.indices[entries])
 
@@ -51,7 +51,7 @@ class Targets:
         names = [self.classes[number] for number in self.indices.tolist()]
         return [names[start:end] for start, end in pairwise(self.indptr.tolist())]
 
-    def renumbered(self, classes: Classes) -> "Targets":
+    def renumbered(self, classes: Classes) -> Targets:
         """By other classes, which hold all that occur here, in the same order."""
         if classes == self.classes:
             return self

@@ -70,7 +70,10 @@ def _shared_groups(results: Results) -> Iterator[str]:
 def _missing_classes(results: Results) -> Iterator[str]:
     none, missing = results.split.none_label, results.audit.missing_classes
     if none and all(none in own for own in missing.values()):
-        yield f"No row has the none_label {results.quoted(none)}, so the rejection is untested. Add some, or check its spelling."
+        yield (
+            f"No row has the none_label {results.quoted(none)}, so the rejection is untested. "
+            "Add some, or check its spelling."
+        )
     missing = {part: [label for label in own if label != none] for part, own in missing.items()}
     if unlearned := sorted(set(missing["train"]) & set(missing["valid"])):
         names = listing(map(results.shown, unlearned), 3)

@@ -78,7 +78,9 @@ def mistakes(results: Results, model: Model) -> dict[str, object]:
     def examples(rows: Array, label: str | None, chances: list[float | None]) -> list[Example]:
         texts = results.test_texts(rows)
         pieces = (highlighted(model, text, {label: 1} if label else {}) for text in texts)
-        return list(map(Example, test[rows].targets.names(), test[rows].answer_names(), chances, pieces))
+        return list(
+            map(Example, test[rows].targets.names(), test[rows].answer_names(), chances, pieces, strict=True)
+        )
 
     def by_label(found: pd.DataFrame, totals: Array, with_words: bool) -> list[Group]:
         groups = []

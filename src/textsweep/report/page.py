@@ -13,6 +13,7 @@ import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
+from textsweep.evaluation.figures import ClassRates
 from textsweep.evaluation.top_weights import TopWeight
 from textsweep.files import logs
 from textsweep.files.atomic import read_json, write_lines
@@ -112,7 +113,7 @@ def _encoders(model: Model) -> list[str]:
     return found
 
 
-def _strength(rates: dict[str, float]) -> tuple:
+def _strength(rates: ClassRates) -> tuple:
     """Orders classes by F1, and those of equal F1 by their rows, the most first. Untested ones come last."""
     return not rates["support"], rates["f1"], -rates["support"]
 

@@ -2,18 +2,16 @@
 
 from dataclasses import fields, is_dataclass
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
 from textsweep.errors import InputError, suggestion
 
-T = TypeVar("T")
-
 _adapter: Any = cache(TypeAdapter)
 
 
-def checked(cls: type[T], raw: Any, key: str) -> T:
+def checked[T](cls: type[T], raw: Any, key: str) -> T:
     """`key` says where the value stands, such as `datasets.news.split`."""
     try:
         return _adapter(cls).validate_python(raw)

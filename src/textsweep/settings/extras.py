@@ -10,5 +10,6 @@ def require(who: str, extra: str, *modules: str) -> None:
     for module in modules:
         if not find_spec(module):
             raise InputError(
-                f"{module} is missing, and {who} needs it. In textsweep's folder, run: pip install '.[{extra}]'"
+                f"{module} is missing, and {who} needs it. In textsweep's folder, with the Python that "
+                f".python-version names, run: pip install '.[{extra}]'"
             )

@@ -2,11 +2,9 @@
 
 import json
 from dataclasses import dataclass, fields
-from typing import Annotated, Any, TypeVar, dataclass_transform
+from typing import Annotated, Any, dataclass_transform
 
 from annotated_types import Ge, Gt, Le, MinLen
-
-T = TypeVar("T")
 
 Positive = Annotated[float, Gt(0)]
 Share = Annotated[float, Gt(0), Le(1)]
@@ -18,7 +16,7 @@ _CLASSES: dict[str, type] = {}
 
 
 @dataclass_transform(frozen_default=True, kw_only_default=True)
-def settings(cls: type[T]) -> type[T]:
+def settings[T](cls: type[T]) -> type[T]:
     rules = {"extra": "forbid", "allow_inf_nan": False, "coerce_numbers_to_str": True}
     cls.__pydantic_config__ = rules  # type: ignore[attr-defined]
     _CLASSES[cls.__name__] = cls
@@ -44,5 +42,5 @@ def from_json(text: str) -> Any:
     return json.loads(text, object_hook=untagged)
 
 
-def as_list(value: T | list[T]) -> list[T]:
+def as_list[T](value: T | list[T]) -> list[T]:
     return value if isinstance(value, list) else [value]

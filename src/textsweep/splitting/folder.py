@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import compress
+from itertools import batched, compress
 from typing import Any, Self
 
 import numpy as np
 
-from textsweep.compute.parallel import batched
 from textsweep.compute.sparse import Array
 from textsweep.files.atomic import read_json, read_lines, write_arrays, write_json
 from textsweep.files.folder import Folder
@@ -113,4 +112,4 @@ class SplitFolder:
 
     def blocks(self, *names: str) -> Iterator[list[str]]:
         """Every feature set sees the same blocks, so theirs can be joined one by one."""
-        return (block for name in names for block in batched(self.texts(name), self.block_rows))
+        return (list(block) for name in names for block in batched(self.texts(name), self.block_rows))

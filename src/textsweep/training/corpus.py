@@ -42,7 +42,7 @@ class Tokenized:
         """Then its encoder and matrices serve whichever rows a model is fitted on."""
         return isinstance(self.settings, Embedding)
 
-    def varied(self, settings: FeatureSet) -> "Tokenized":
+    def varied(self, settings: FeatureSet) -> Tokenized:
         """With settings that leave the tokens as they are. An encoder's vectors are kept too, and only scaled."""
         if not (isinstance(settings, Embedding) and self.encoder):
             return Tokenized(settings, self.tokens)
@@ -175,7 +175,7 @@ class FittedFeatures:
         """An encoder that a learner has made, which reads the tokens of the set `like`."""
         self.encoders[name], self._sources[name] = encoder, like
 
-    def with_encoders(self, encoders: dict[str, Encoder]) -> "FittedFeatures":
+    def with_encoders(self, encoders: dict[str, Encoder]) -> FittedFeatures:
         """Where these take the place of its own."""
         same = {name for name, own in encoders.items() if own is self.encoders[name]}
         return replace(self, encoders=dict(encoders), _cached=self._cached & same, _kept={}, _tokens={})

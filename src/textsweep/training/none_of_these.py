@@ -37,7 +37,7 @@ class _Judged(NamedTuple):
     signals: Array
 
     @classmethod
-    def joined(cls, parts: list["_Judged"]) -> "_Judged":
+    def joined(cls, parts: list[_Judged]) -> _Judged:
         rows, scores, labels, found = zip(*parts, strict=True)
         return cls(np.concatenate(rows), Scores.concatenate(scores), np.concatenate(labels), np.hstack(found))
 

@@ -38,7 +38,7 @@ class Fit:
     def _rounder(self) -> Rounder:
         return Rounder(self.scorer, self.features)
 
-    def rounded(self, coarseness: float) -> "Fit":
+    def rounded(self, coarseness: float) -> Fit:
         """0 leaves it exact."""
         if not coarseness:
             return self
@@ -69,7 +69,7 @@ class Recipe:
             self.coarseness
         )
 
-    def untuned(self) -> "Recipe":
+    def untuned(self) -> Recipe:
         """A stand-in that is quick to fit, with any encoder left as it was pretrained."""
         members = [
             replace(own, params=own.params | {"epochs": 0}) if own.is_tuned else own for own in self.members

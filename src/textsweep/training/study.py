@@ -55,7 +55,14 @@ def study_winner(winner: Winner) -> None:
     shown = unseen[doubted[:_SUSPECTS_SHOWN]]
     texts = (text[:1000] for text in split.texts_at(rows[doubted[:_SUSPECTS_SHOWN]]))
     suspects = list(
-        map(Suspect, shown.targets.names(), shown.answer_names(), shown.chances.max(1).tolist(), texts)
+        map(
+            Suspect,
+            shown.targets.names(),
+            shown.answer_names(),
+            shown.chances.max(1).tolist(),
+            texts,
+            strict=True,
+        )
     )
     giveaways = find_giveaways(split.texts("train"), split.targets)
     write_json(winner.files.folder / "study.json", asdict(Study(curve, len(doubted), suspects, giveaways)))
