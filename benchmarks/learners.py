@@ -77,10 +77,9 @@ class Task:
     def path(self, model, grid, threads):
         def part(values):
             own = deepcopy(model)
-            return [
-                (own.set_params(C=c).fit(self.matrix, self.labels).coef_.T.copy(), own.intercept_.copy())
-                for c in values
-            ]
+            penalties = ({"C": c} if isinstance(own, LinearSVC) else {"alpha": 1 / c} for c in values)
+            fits = (own.set_params(**penalty).fit(self.matrix, self.labels) for penalty in penalties)
+            return [(fit.coef_.T.copy(), fit.intercept_.copy()) for fit in fits]
 
         warm = model.get_params().get("warm_start")
         with ThreadPoolExecutor(threads) as pool:

@@ -79,7 +79,7 @@ for axes, weights in zip((figure := Figure((12, 4))).subplots(1, 4), baseline.co
 figure.savefig(f"{out}/weights.png")
 
 warm, loose = (LogisticRegression(solver="newton-cg", warm_start=True) for _ in range(2))
-sweep("regularization", bow, lambda c: warm.set_params(C=c), np.arange(1, 51) / 10)
+sweep("regularization", bow, lambda c: warm.set_params(alpha=1 / c), np.arange(1, 51) / 10)
 sweep("tolerance", bow, lambda tol: loose.set_params(tol=tol), np.geomspace(1e-1, 1e-4, 7))
 sweep("naive_bayes", bow, lambda alpha: MultinomialNB(alpha=alpha), [0.01, 0.03, 0.1, 0.3, 1, 3])
 with ThreadPoolExecutor(int(threads)) as pool:

@@ -39,7 +39,7 @@ class TestAgainstScikitLearn:
         ):
             assert_same(
                 ours,
-                LogisticRegression(C=c, tol=1e-10, solver="newton-cg", class_weight=class_weight).fit(
+                LogisticRegression(alpha=1 / c, tol=1e-10, solver="newton-cg", class_weight=class_weight).fit(
                     dense, labels
                 ),
             )
@@ -81,7 +81,7 @@ def test_cold_and_warm_starts_reach_the_optimum_at_the_default_tolerance(is_dens
         ).sum() / 2 / c
 
     for c, warm in zip(values, fit(problem, "logistic", {"C": values}), strict=True):
-        theirs = LogisticRegression(C=c, tol=1e-8, solver="newton-cg").fit(dense, labels)
+        theirs = LogisticRegression(alpha=1 / c, tol=1e-8, solver="newton-cg").fit(dense, labels)
         for ours in warm, *fit(problem, "logistic", C=c):
             assert ours.converged
             assert objective(ours.weights, ours.bias, c) <= 1.02 * objective(

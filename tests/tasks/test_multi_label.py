@@ -52,7 +52,7 @@ def test_figures_equal_scikit_learns(head):
     for average in "micro", "macro":
         expected = metrics.precision_recall_fscore_support(truth, answered, average=average)
         assert [figures[average][name] for name in names] == pytest.approx(expected[:3])
-    per_label = np.array(metrics.precision_recall_fscore_support(truth, answered)[:3]).T
+    per_label = np.array(metrics.precision_recall_fscore_support(truth, answered, average=None)[:3]).T
     np.testing.assert_allclose(
         [[own[name] for name in names] for own in figures["classes"].values()], per_label
     )
@@ -92,7 +92,7 @@ def test_a_rare_labels_threshold_stays_near_the_common_one():
     ("learner", "peer"),
     [
         ("svm", LinearSVC(C=0.3, tol=1e-8, intercept_scaling=INTERCEPT_SCALING)),
-        ("logistic", LogisticRegression(C=0.3, tol=1e-8)),
+        ("logistic", LogisticRegression(alpha=1 / 0.3, tol=1e-8)),
     ],
 )
 def test_each_label_is_scikit_learns_yes_or_no(learner, peer):

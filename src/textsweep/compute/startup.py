@@ -17,6 +17,9 @@ def own_process() -> None:
     for library in "OMP", "OPENBLAS", "MKL", "RAYON":
         os.environ[f"{library}_NUM_THREADS"] = "1"
     os.environ["VECLIB_MAXIMUM_THREADS"] = "1"
+    os.environ["JE_ARROW_MALLOC_CONF"] = (
+        "background_thread:false"  # a process that forks must have one thread
+    )
     sys.setswitchinterval(2e-4)  # else a thread waits 5 ms for the GIL after each kernel
     gc.set_threshold(100_000, 50, 100)  # imports and rows make many objects, and hardly a cycle
 
