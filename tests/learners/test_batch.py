@@ -101,6 +101,17 @@ def test_an_svm_fits_as_well_alone_as_in_a_grid(is_dense):
             )
 
 
+def test_passive_aggressive_makes_the_published_update():
+    _, dense, labels = counts_problem(2)
+    expected = np.zeros(dense.shape[1])
+    for row, sign in zip(dense, 2 * labels - 1, strict=True):
+        if row.any():
+            expected += sign * row * min(0.05, max(0, 1 - sign * row @ expected) / (row @ row))
+    one_pass = {"max_iter": 1, "tol": None, "shuffle": False, "fit_intercept": False}
+    [ours] = fit(problem_of(dense, labels), "PassiveAggressiveClassifier", C=0.05, **one_pass)
+    assert ours.weights[:, 0] == pytest.approx(expected, abs=1e-4)
+
+
 @pytest.mark.parametrize(
     ("learner", "params"), [("svm", {"C": 1e7}), ("LogisticRegression", {"max_iter": 1})]
 )

@@ -28,6 +28,8 @@ def class_name(learner: str) -> str:
 def build(learner: str, parameters: Parameters, seed: int) -> Any:
     """An unfitted classifier. `class_weight` names labels, and is left to the caller."""
     name = class_name(learner)
+    if name == "PassiveAggressiveClassifier":
+        return build("SGDClassifier", _passive_aggressive(**parameters), seed)
     classifier = getattr(import_module(f"sklearn.{LINEAR_CLASSIFIERS[name]}"), name)()
     known, own = (
         classifier.get_params(),
@@ -36,3 +38,9 @@ def build(learner: str, parameters: Parameters, seed: int) -> Any:
     for key in own.keys() - known.keys():
         raise InputError(f"{name} has no parameter {key!r}. {suggestion(key, known)}")
     return classifier.set_params(**({"random_state": seed} if "random_state" in known else {}) | own)
+
+
+def _passive_aggressive(C: Any = 1.0, loss: Any = "hinge", **others: Any) -> Parameters:
+    """Stored configs name this class, which scikit-learn has made a setting of `SGDClassifier`."""
+    rate = {"hinge": "pa1", "squared_hinge": "pa2"}.get(loss, loss)
+    return {"penalty": None, "learning_rate": rate, "eta0": C} | others
