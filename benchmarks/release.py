@@ -48,7 +48,7 @@ def rows():
 
     small = [own.run() for own in both(few_messages())]  # which also compiles the kernels
     yield row("200 messages", small, [own.run_afresh for own in small])
-    news = [own.run() for own in both(DATASETS["news"] | {"group": "story"})]
+    news = [own.run() for own in both(DATASETS["news"] | {"group": "story", "split": {"by": "random"}})]
     yield row("news", news, [own.run_afresh for own in news])
     yield row("news, after an edit to one grid", news, map(editing, news))
     for title, dataset in {

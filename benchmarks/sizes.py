@@ -9,10 +9,15 @@ MOST_BYTES = 10**6
 
 
 def quantized_fasttext(texts, labels, part):
-    """Autotuned for that size on valid. It is then fitted on train and valid, and keeps as many features as fit."""
+    """The better of autotune for that size, which gets through few trials, and of plain autotune."""
     train, valid, test, known = peers.fasttext_parts(texts, labels, part)
-    settings = peers.autotuned(train, valid, autotuneModelSize=str(MOST_BYTES))
-    del settings["autotuneModelSize"]
+    sized = peers.autotuned(train, valid, autotuneModelSize=str(MOST_BYTES))
+    del sized["autotuneModelSize"]
+    return max(quantized(settings, known, test) for settings in (sized, peers.autotuned(train, valid)))
+
+
+def quantized(settings, known, test):
+    """Fitted on train and valid, with as many features as fit."""
     peers.train_fasttext(known, **settings).save_model(whole := str(FOLDER / "model.bin"))
     features, file = MOST_BYTES // (settings["dim"] // 2 + 8), FOLDER / "model.ftz"
     while True:

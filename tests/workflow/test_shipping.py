@@ -56,6 +56,15 @@ def test_a_cap_holds_for_the_whole_file_and_test_figures_are_the_saved_models(pr
         assert metrics["test"]["accuracy"] > 0.9
 
 
+def test_a_cap_with_room_to_spare_changes_no_weight(project):
+    project.config["datasets"]["capped"]["max_model_mb"] = 5
+    project.configure(project.config)
+    project.run("results/capped/model.npz")
+    texts = [text for text, _ in TEST_ROWS]
+    free, capped = (textsweep.load(project.results / name / "model.npz") for name in ("toy", "capped"))
+    assert (capped.predict_proba(texts) == free.predict_proba(texts)).all()
+
+
 def test_a_cap_that_nothing_fits_is_refused(project):
     project.config["datasets"]["capped"]["max_model_mb"] = 0.0001
     project.configure(project.config)

@@ -88,8 +88,10 @@ def ranked_within(
             continue
         tried = trial(candidate)
         if coarseness := coarseness_within(tried.fit, room):
-            order = candidate.entry.rank + tried.cost(coarseness).clip(0)
-            found.append(replace(candidate, entry=replace(candidate.entry, rank=order.tolist())))
+            if coarseness > tried.free_coarseness():  # else it fits as it would be saved without a cap
+                order = candidate.entry.rank + tried.cost(coarseness).clip(0)
+                candidate = replace(candidate, entry=replace(candidate.entry, rank=order.tolist()))
+            found.append(candidate)
     if not found:
         raise too_small(megabytes)
     return found
