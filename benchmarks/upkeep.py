@@ -1,5 +1,7 @@
 """The time of what follows a first run, on a small and a large input. No peer does the same work."""
 
+import sys
+from contextlib import redirect_stdout
 from functools import partial
 from itertools import count
 
@@ -33,7 +35,8 @@ def rows():
     folders = (FOLDER / f"run-{number}" for number in count())
 
     def run(frame):
-        return textsweep.run(frame, "title", "category", next(folders))
+        with redirect_stdout(sys.stderr):  # the progress bar
+            return textsweep.run(frame, "title", "category", next(folders))
 
     for size in 200, 20_000:
         yield race("`textsweep.run`", "Python", f"{size:,} headlines", partial(run, table[:size]))

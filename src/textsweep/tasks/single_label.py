@@ -113,8 +113,7 @@ class SingleLabelOutcome(Outcome):
 
     @property
     def doubt(self) -> Array:
-        """A label is suspect first for its own low probability, and less for the high one of the answer."""
-        return (self.row_losses + np.log(self.confidence) / 2) * (~self.right & self.is_learnable)
+        return self.row_losses * (~self.right & self.is_learnable)
 
     @cached_property
     def row_losses(self) -> Array:
