@@ -92,9 +92,11 @@ def _few_rows(results: Results) -> Iterator[str]:
 def _weak_class(results: Results) -> Iterator[str]:
     test = results.metrics["test"]
     judged = [
-        (own["f1"], number) for number, own in enumerate(test["classes"].values()) if own["support"] >= 5
+        (own["f1"], -own["support"], number)
+        for number, own in enumerate(test["classes"].values())
+        if own["support"] >= 5
     ]
-    f1, number = min(judged, default=(1, 0))
+    f1, _, number = min(judged, default=(1, 0, 0))
     if f1 < results.headline(test) - 0.05:
         how = sections_of(results.split.task).weakest_class(results, number)
         yield f"The weakest class is {results.quoted(results.classes[number])}, with an F1 of {f1:.2f}. {how}".strip()
